@@ -1,0 +1,91 @@
+package state
+
+import (
+	"maps"
+	"slices"
+)
+
+// table holds a cluster-scoped kind, by name.
+type table[T Entry] map[string]T
+
+func (t *table[T]) put(entry Entry) {
+	if *t == nil {
+		*t = table[T]{}
+	}
+	(*t)[entry.Identity().Name] = entry.(T)
+}
+
+func (t *table[T]) remove(meta *Meta) { delete(*t, meta.Name) }
+func (t *table[T]) reset()            { *t = nil }
+func (t *table[T]) size() int         { return len(*t) }
+func (t *table[T]) all() []T          { return slices.AppendSeq(make([]T, 0, len(*t)), maps.Values(*t)) }
+
+// releaseTable holds the releases, by namespace.
+type releaseTable map[string]*releases
+
+type releases struct {
+	byName        map[string]*Release
+	byApplication map[ApplicationRef]*Release
+	namingClass   int
+}
+
+func (t *releaseTable) put(entry Entry) {
+	release := entry.(*Release)
+	t.remove(&release.Meta)
+	if *t == nil {
+		*t = releaseTable{}
+	}
+	local := (*t)[release.Namespace]
+	if local == nil {
+		local = &releases{byName: map[string]*Release{}, byApplication: map[ApplicationRef]*Release{}}
+		(*t)[release.Namespace] = local
+	}
+	local.byName[release.Name] = release
+	if !release.Application.IsZero() {
+		local.byApplication[release.Application] = release
+	}
+	if release.Class != "" {
+		local.namingClass++
+	}
+}
+
+func (t *releaseTable) remove(meta *Meta) {
+	local := (*t)[meta.Namespace]
+	release := local.release(meta.Name)
+	if release == nil {
+		return
+	}
+	delete(local.byName, release.Name)
+	if local.byApplication[release.Application] == release {
+		delete(local.byApplication, release.Application)
+	}
+	if release.Class != "" {
+		local.namingClass--
+	}
+	if len(local.byName) == 0 {
+		delete(*t, meta.Namespace)
+	}
+}
+
+func (t *releaseTable) reset() { *t = nil }
+
+func (t *releaseTable) size() (total int) {
+	for _, local := range *t {
+		total += len(local.byName)
+	}
+	return total
+}
+
+func (r *releases) release(name string) *Release {
+	if r == nil {
+		return nil
+	}
+	return r.byName[name]
+}
+
+func (r *releases) application(ref ApplicationRef) *Release {
+	if r == nil {
+		return nil
+	}
+	return r.byApplication[ref]
+}
