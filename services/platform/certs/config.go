@@ -64,3 +64,22 @@ func Names(certificate *x509.Certificate, identity string) bool {
 	return slices.Contains(certificate.DNSNames, identity) ||
 		slices.ContainsFunc(certificate.URIs, func(uri *url.URL) bool { return uri.String() == identity })
 }
+
+// OnlyFrom narrows a Server that requires client certificates to those with this identity.
+func OnlyFrom(server *tls.Config, identity string) *tls.Config {
+	narrowed := server.Clone()
+	narrowed.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
+		config, err := server.GetConfigForClient(hello)
+		if err != nil {
+			return nil, err
+		}
+		config.VerifyConnection = func(state tls.ConnectionState) error {
+			if len(state.VerifiedChains) == 0 || !Names(state.VerifiedChains[0][0], identity) {
+				return errors.New("the client's certificate does not name " + identity)
+			}
+			return nil
+		}
+		return config, nil
+	}
+	return narrowed
+}
