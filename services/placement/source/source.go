@@ -61,6 +61,8 @@ type Status struct {
 	Installed bool
 	// Age is the time since it was last shown to be current.
 	Age time.Duration
+	// MaxAge is the most that Age may be; zero where the store cannot age.
+	MaxAge time.Duration
 	// Problem says why it cannot be answered from.
 	Problem error
 }
