@@ -7,6 +7,10 @@ PROGRAMS := $(dir $(wildcard services/placement/cmd/*/main.go shim/cmd/*/main.go
 # Each heavy tool has a module of its own, so that its dependencies stay out of ours.
 tool = go tool -modfile=$(CURDIR)/test/tools/$(1)/go.mod $(1)
 
+# Property tests try the same inputs on every run. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
+export RAPID_NOFAILFILE ?= true
+
 .PHONY: help build install demo test test-unit lint generate check-generated
 
 help: ## List the targets
