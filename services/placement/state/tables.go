@@ -26,7 +26,10 @@ type releaseTable map[string]*releases
 type releases struct {
 	byName        map[string]*Release
 	byApplication map[ApplicationRef]*Release
-	namingClass   int
+	// understudies have the labels of an application that a release with an earlier name also has.
+	// The name decides, and not the order of events, so that all replicas agree.
+	understudies []*Release
+	namingClass  int
 }
 
 func (t *releaseTable) put(entry Entry) {
@@ -42,7 +45,7 @@ func (t *releaseTable) put(entry Entry) {
 	}
 	local.byName[release.Name] = release
 	if !release.Application.IsZero() {
-		local.byApplication[release.Application] = release
+		local.cast(release)
 	}
 	if release.Class != "" {
 		local.namingClass++
@@ -59,6 +62,13 @@ func (t *releaseTable) remove(meta *Meta) {
 	if local.byApplication[release.Application] == release {
 		delete(local.byApplication, release.Application)
 	}
+	understudies := local.understudies
+	local.understudies = nil
+	for _, other := range understudies {
+		if other != release {
+			local.cast(other)
+		}
+	}
 	if release.Class != "" {
 		local.namingClass--
 	}
@@ -74,6 +84,17 @@ func (t *releaseTable) size() (total int) {
 		total += len(local.byName)
 	}
 	return total
+}
+
+// cast makes a release the one that stores its application, or else an understudy.
+func (r *releases) cast(release *Release) {
+	if other := r.byApplication[release.Application]; other != nil {
+		if other.Name < release.Name {
+			release, other = other, release
+		}
+		r.understudies = append(r.understudies, other)
+	}
+	r.byApplication[release.Application] = release
 }
 
 func (r *releases) release(name string) *Release {
