@@ -22,6 +22,7 @@ type spec struct {
 // subset is the same in every API version, apart from the paths of two fields.
 type subset struct {
 	commonFields
+	text                              json.RawMessage
 	required                          *corev1.NodeSelectorTerm
 	preferred                         []corev1.PreferredSchedulingTerm
 	path, requiredPath, preferredPath *field.Path
@@ -66,7 +67,7 @@ func decodeSpec(v *rules.Verdict, subject string, spread Spread) (spec, bool) {
 			into, required, preferred = (*betaSubset)(&s), "requiredNodeSelector", "preferredNodeSelector"
 		}
 		if v.Decode(subject, path.String(), data, into) {
-			result.subsets = append(result.subsets, subset{s.commonFields, s.Required, s.Preferred, path, path.Child(required), path.Child(preferred)})
+			result.subsets = append(result.subsets, subset{s.commonFields, data, s.Required, s.Preferred, path, path.Child(required), path.Child(preferred)})
 		}
 	}
 	return result, true

@@ -15,9 +15,6 @@ import (
 	"github.com/cozystack/placement/services/placement/state"
 )
 
-// MaxSubsets bounds the dry runs that one review can cause.
-const MaxSubsets = 256
-
 // Cluster is what the check may ask.
 type Cluster interface {
 	// Object gives an object's JSON, or nil if it does not exist.
@@ -61,6 +58,9 @@ func Validate(cluster Cluster, hami rules.Hami, spread Spread) (rules.Verdict, e
 	if hasPatch {
 		var err error
 		if template, found, err = targetPod(cluster, spread.Namespace, spec.target); err != nil {
+			return v, err
+		}
+		if err = checkSize(subject, template, spec.subsets); err != nil {
 			return v, err
 		}
 	}
