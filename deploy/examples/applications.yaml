@@ -96,3 +96,29 @@ metadata:
 spec:
   values:
     replicas: 2
+---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata:
+  name: postgres-db
+  namespace: tenant-acme-staging
+  labels:
+    apps.cozystack.io/application.group: apps.cozystack.io
+    apps.cozystack.io/application.kind: Postgres
+    apps.cozystack.io/application.name: db
+spec:
+  values:
+    replicas: 2
+---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata:
+  name: redis-sessions
+  namespace: tenant-initech
+  labels:
+    apps.cozystack.io/application.group: apps.cozystack.io
+    apps.cozystack.io/application.kind: Redis
+    apps.cozystack.io/application.name: sessions
+spec:
+  values:
+    replicas: 2

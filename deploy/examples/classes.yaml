@@ -49,3 +49,14 @@ spec:
   podAntiAffinity:
     requiredDuringSchedulingIgnoredDuringExecution:
       - topologyKey: kubernetes.io/hostname
+---
+# An application's pods, evenly over the zones. No tenant has it yet.
+apiVersion: cozystack.io/v1alpha1
+kind: SchedulingClass
+metadata:
+  name: spread-zones
+spec:
+  topologySpreadConstraints:
+    - maxSkew: 1
+      topologyKey: topology.kubernetes.io/zone
+      whenUnsatisfiable: DoNotSchedule

@@ -28,6 +28,24 @@ metadata:
 apiVersion: v1
 kind: Node
 metadata:
+  name: eu-4
+  labels:
+    kubernetes.io/hostname: eu-4
+    topology.kubernetes.io/region: eu-west
+    topology.kubernetes.io/zone: eu-west-a
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: eu-5
+  labels:
+    kubernetes.io/hostname: eu-5
+    topology.kubernetes.io/region: eu-west
+    topology.kubernetes.io/zone: eu-west-b
+---
+apiVersion: v1
+kind: Node
+metadata:
   name: us-1
   labels:
     kubernetes.io/hostname: us-1

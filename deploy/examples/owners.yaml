@@ -110,3 +110,23 @@ metadata:
   labels:
     helm.toolkit.fluxcd.io/name: postgres-orders
     helm.toolkit.fluxcd.io/namespace: tenant-globex
+---
+apiVersion: postgresql.cnpg.io/v1
+kind: Cluster
+metadata:
+  name: postgres-db
+  namespace: tenant-acme-dev
+  uid: b925d313-c456-56e6-9514-88b0f5d47bd7
+  labels:
+    helm.toolkit.fluxcd.io/name: postgres-db
+    helm.toolkit.fluxcd.io/namespace: tenant-acme-dev
+---
+apiVersion: postgresql.cnpg.io/v1
+kind: Cluster
+metadata:
+  name: postgres-db
+  namespace: tenant-acme-staging
+  uid: b04238af-6769-5319-b77e-7748e17e9a0e
+  labels:
+    helm.toolkit.fluxcd.io/name: postgres-db
+    helm.toolkit.fluxcd.io/namespace: tenant-acme-staging

@@ -155,3 +155,140 @@ spec:
     - {name: postgres, image: example.com/postgres}
 status:
   phase: Running
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: postgres-db-1
+  namespace: tenant-acme-dev
+  labels:
+    scheduler.cozystack.io/scheduling-class: eu-west
+  annotations:
+    scheduler.cozystack.io/scheduling-class: eu-west
+  ownerReferences:
+    - apiVersion: postgresql.cnpg.io/v1
+      kind: Cluster
+      name: postgres-db
+      uid: b925d313-c456-56e6-9514-88b0f5d47bd7
+      controller: true
+spec:
+  schedulerName: cozystack-scheduler
+  nodeName: eu-1
+  containers:
+    - {name: postgres, image: example.com/postgres}
+status:
+  phase: Running
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: postgres-db-2
+  namespace: tenant-acme-dev
+  labels:
+    scheduler.cozystack.io/scheduling-class: eu-west
+  annotations:
+    scheduler.cozystack.io/scheduling-class: eu-west
+  ownerReferences:
+    - apiVersion: postgresql.cnpg.io/v1
+      kind: Cluster
+      name: postgres-db
+      uid: b925d313-c456-56e6-9514-88b0f5d47bd7
+      controller: true
+spec:
+  schedulerName: cozystack-scheduler
+  nodeName: eu-3
+  containers:
+    - {name: postgres, image: example.com/postgres}
+status:
+  phase: Running
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: postgres-db-1
+  namespace: tenant-acme-staging
+  labels:
+    scheduler.cozystack.io/scheduling-class: eu-west
+  annotations:
+    scheduler.cozystack.io/scheduling-class: eu-west
+  ownerReferences:
+    - apiVersion: postgresql.cnpg.io/v1
+      kind: Cluster
+      name: postgres-db
+      uid: b04238af-6769-5319-b77e-7748e17e9a0e
+      controller: true
+spec:
+  schedulerName: cozystack-scheduler
+  nodeName: eu-4
+  containers:
+    - {name: postgres, image: example.com/postgres}
+status:
+  phase: Running
+---
+# It has the right class, on a node that has since been labelled as another region's.
+apiVersion: v1
+kind: Pod
+metadata:
+  name: postgres-db-2
+  namespace: tenant-acme-staging
+  labels:
+    scheduler.cozystack.io/scheduling-class: eu-west
+  annotations:
+    scheduler.cozystack.io/scheduling-class: eu-west
+  ownerReferences:
+    - apiVersion: postgresql.cnpg.io/v1
+      kind: Cluster
+      name: postgres-db
+      uid: b04238af-6769-5319-b77e-7748e17e9a0e
+      controller: true
+spec:
+  schedulerName: cozystack-scheduler
+  nodeName: us-2
+  containers:
+    - {name: postgres, image: example.com/postgres}
+status:
+  phase: Running
+---
+# It stays Pending: it wants a zone that has no GPU.
+apiVersion: v1
+kind: Pod
+metadata:
+  name: notebook
+  namespace: tenant-research
+  labels:
+    scheduler.cozystack.io/scheduling-class: gpu
+  annotations:
+    scheduler.cozystack.io/scheduling-class: gpu
+spec:
+  schedulerName: cozystack-scheduler
+  nodeSelector:
+    topology.kubernetes.io/zone: eu-west-a
+  containers:
+    - {name: notebook, image: example.com/notebook}
+status:
+  phase: Pending
+---
+# A HAMi pod that is older than the webhooks, with a typo in its policy.
+apiVersion: v1
+kind: Pod
+metadata:
+  name: inference
+  namespace: tenant-research
+  labels:
+    scheduler.cozystack.io/scheduling-class: gpu
+  annotations:
+    scheduler.cozystack.io/scheduling-class: gpu
+    hami.io/gpu-scheduler-policy: binpak
+spec:
+  schedulerName: hami-scheduler
+  nodeName: gpu-1
+  affinity:
+    nodeAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+        nodeSelectorTerms:
+          - matchExpressions:
+              - {key: nvidia.com/gpu.present, operator: In, values: ["true"]}
+  containers:
+    - {name: inference, image: example.com/inference}
+status:
+  phase: Running

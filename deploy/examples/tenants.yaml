@@ -60,3 +60,33 @@ metadata:
       kind: Namespace
       name: tenant-root
       uid: 2d91c288-d793-53f4-96d7-a1caedd1989b
+---
+# Its own class is ignored, as its parent's wins.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: tenant-acme-staging
+  uid: 8289aa43-5712-591a-af58-3db46b2437ad
+  labels:
+    scheduler.cozystack.io/scheduling-class: us-east
+  ownerReferences:
+    - apiVersion: v1
+      kind: Namespace
+      name: tenant-acme
+      uid: 8de23a79-7c40-588f-9b20-202c6b8c280b
+---
+# Two mistakes: nothing reads this label, and there is no class fast-disks.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: tenant-initech
+  uid: eb050f5b-2118-50cc-8c9b-c56237398015
+  labels:
+    scheduling.cozystack.io/class: eu-west
+  annotations:
+    namespace.cozystack.io/allowed-scheduling-classes: one-per-node,fast-disks
+  ownerReferences:
+    - apiVersion: v1
+      kind: Namespace
+      name: tenant-root
+      uid: 2d91c288-d793-53f4-96d7-a1caedd1989b
