@@ -43,6 +43,8 @@ const (
 	FindingKind_FINDING_KIND_TENANT_UNREAD_LABEL FindingKind = 7
 	// Nothing names a class.
 	FindingKind_FINDING_KIND_CLASS_UNUSED FindingKind = 8
+	// The class that a pod would get now is unknown: its owners may not be read, or are too many.
+	FindingKind_FINDING_KIND_POD_UNDECIDED FindingKind = 9
 )
 
 // Enum value maps for FindingKind.
@@ -57,6 +59,7 @@ var (
 		6: "FINDING_KIND_TENANT_OVERRIDDEN",
 		7: "FINDING_KIND_TENANT_UNREAD_LABEL",
 		8: "FINDING_KIND_CLASS_UNUSED",
+		9: "FINDING_KIND_POD_UNDECIDED",
 	}
 	FindingKind_value = map[string]int32{
 		"FINDING_KIND_UNSPECIFIED":             0,
@@ -68,6 +71,7 @@ var (
 		"FINDING_KIND_TENANT_OVERRIDDEN":       6,
 		"FINDING_KIND_TENANT_UNREAD_LABEL":     7,
 		"FINDING_KIND_CLASS_UNUSED":            8,
+		"FINDING_KIND_POD_UNDECIDED":           9,
 	}
 )
 
@@ -337,7 +341,7 @@ const file_placement_v1_audit_proto_rawDesc = "" +
 	"objectKind\x12\x12\n" +
 	"\x04name\x18\x04 \x01(\tR\x04name\x12\x18\n" +
 	"\amessage\x18\x05 \x01(\tR\amessage\x12\x16\n" +
-	"\x06remedy\x18\x06 \x01(\tR\x06remedy*\xd8\x02\n" +
+	"\x06remedy\x18\x06 \x01(\tR\x06remedy*\xf8\x02\n" +
 	"\vFindingKind\x12\x1c\n" +
 	"\x18FINDING_KIND_UNSPECIFIED\x10\x00\x12\"\n" +
 	"\x1eFINDING_KIND_POD_CLASS_DIFFERS\x10\x01\x12$\n" +
@@ -347,7 +351,8 @@ const file_placement_v1_audit_proto_rawDesc = "" +
 	"!FINDING_KIND_TENANT_CLASS_MISSING\x10\x05\x12\"\n" +
 	"\x1eFINDING_KIND_TENANT_OVERRIDDEN\x10\x06\x12$\n" +
 	" FINDING_KIND_TENANT_UNREAD_LABEL\x10\a\x12\x1d\n" +
-	"\x19FINDING_KIND_CLASS_UNUSED\x10\bB?Z=github.com/cozystack/placement/proto/placement/v1;placementv1b\x06proto3"
+	"\x19FINDING_KIND_CLASS_UNUSED\x10\b\x12\x1e\n" +
+	"\x1aFINDING_KIND_POD_UNDECIDED\x10\tB?Z=github.com/cozystack/placement/proto/placement/v1;placementv1b\x06proto3"
 
 var (
 	file_placement_v1_audit_proto_rawDescOnce sync.Once

@@ -561,8 +561,10 @@ type CheckResult struct {
 	Warnings []string `protobuf:"bytes,7,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	// For a pod or a workload, the class that its pods get.
 	SchedulingClass string `protobuf:"bytes,8,opt,name=scheduling_class,json=schedulingClass,proto3" json:"scheduling_class,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Why admission's answer could not be told; `allowed` is then false. Empty if it could.
+	Undecided     string `protobuf:"bytes,9,opt,name=undecided,proto3" json:"undecided,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CheckResult) Reset() {
@@ -651,6 +653,13 @@ func (x *CheckResult) GetSchedulingClass() string {
 	return ""
 }
 
+func (x *CheckResult) GetUndecided() string {
+	if x != nil {
+		return x.Undecided
+	}
+	return ""
+}
+
 var File_placement_v1_change_proto protoreflect.FileDescriptor
 
 const file_placement_v1_change_proto_rawDesc = "" +
@@ -695,7 +704,7 @@ const file_placement_v1_change_proto_rawDesc = "" +
 	"\tmanifests\x18\x02 \x03(\v2\x16.placement.v1.ManifestR\tmanifests\x120\n" +
 	"\bat_least\x18\x03 \x01(\v2\x15.placement.v1.AtLeastR\aatLeast\"D\n" +
 	"\rCheckResponse\x123\n" +
-	"\aresults\x18\x01 \x03(\v2\x19.placement.v1.CheckResultR\aresults\"\x96\x02\n" +
+	"\aresults\x18\x01 \x03(\v2\x19.placement.v1.CheckResultR\aresults\"\xb4\x02\n" +
 	"\vCheckResult\x12\x1a\n" +
 	"\bposition\x18\x01 \x01(\tR\bposition\x12\x1c\n" +
 	"\tnamespace\x18\x02 \x01(\tR\tnamespace\x12\x1f\n" +
@@ -707,7 +716,8 @@ const file_placement_v1_change_proto_rawDesc = "" +
 	"violations\x18\x06 \x03(\v2\x17.placement.v1.ViolationR\n" +
 	"violations\x12\x1a\n" +
 	"\bwarnings\x18\a \x03(\tR\bwarnings\x12)\n" +
-	"\x10scheduling_class\x18\b \x01(\tR\x0fschedulingClassB?Z=github.com/cozystack/placement/proto/placement/v1;placementv1b\x06proto3"
+	"\x10scheduling_class\x18\b \x01(\tR\x0fschedulingClass\x12\x1c\n" +
+	"\tundecided\x18\t \x01(\tR\tundecidedB?Z=github.com/cozystack/placement/proto/placement/v1;placementv1b\x06proto3"
 
 var (
 	file_placement_v1_change_proto_rawDescOnce sync.Once

@@ -12,6 +12,8 @@ const (
 	UnreadClassLabel = "scheduling.cozystack.io/class"
 	// AllowDelete, set to "true" on a class, lets it be deleted while in use.
 	AllowDelete = "placement.cozystack.io/allow-delete"
+	// SystemLabel, set to "true" on a namespace, keeps its objects from the webhooks.
+	SystemLabel = "cozystack.io/system"
 	// Scheduler reads the class annotation and enforces the class.
 	Scheduler = "cozystack-scheduler"
 	// RootTenant passes no policy down.

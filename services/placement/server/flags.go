@@ -11,6 +11,7 @@ import (
 func (s *Settings) AddFlags(flags *pflag.FlagSet) {
 	flags.Var((*deliveryFlag)(&s.Delivery.Inline), "delivery", `"scheduler" sends pods to cozystack-scheduler; "inline" merges the class into the pod, for any scheduler`)
 	flags.StringSliceVar(&s.Delivery.InlineSchedulers, "inline-schedulers", s.Delivery.InlineSchedulers, "schedulers whose pods always get their class inline")
+	flags.StringSliceVar(&s.Exempt, "exempt-namespaces", s.Exempt, "namespaces that the webhooks leave out by name, so that audit, preview and check do too")
 	flags.StringSliceVar(&s.Hami.GPU.Words, "hami-gpu-policies", s.Hami.GPU.Words, "words that "+s.Hami.GPU.Key+" may hold")
 	flags.StringSliceVar(&s.Hami.Node.Words, "hami-node-policies", s.Hami.Node.Words, "words that "+s.Hami.Node.Key+" may hold")
 	flags.StringVar(&s.Hami.GPU.Default, "hami-default-gpu-policy", s.Hami.GPU.Default, "the GPU policy that HAMi is configured with")

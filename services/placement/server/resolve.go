@@ -9,6 +9,7 @@ import (
 	pb "github.com/cozystack/placement/proto/placement/v1"
 	"github.com/cozystack/placement/services/placement/fault"
 	"github.com/cozystack/placement/services/placement/rules"
+	"github.com/cozystack/placement/services/placement/wire"
 )
 
 // MaxBatch is the most questions in one BatchApplications.
@@ -36,10 +37,10 @@ func (s *Service) ResolveClass(ctx context.Context, request *pb.ResolveClassRequ
 	edits, err := fromEdits(stamp.Edits)
 	return &pb.ResolveClassResponse{
 		SchedulingClass: stamp.ClassName(),
-		Source:          fromSource(stamp.Source),
+		Source:          wire.Source(stamp.Source),
 		Warnings:        stamp.Warnings,
 		PassedOver:      fromPassedOver(stamp.Candidates),
-		Application:     fromApplication(stamp.Application),
+		Application:     wire.Application(stamp.Application),
 		Versions:        fromVersions(ctx, cluster, question.Namespace),
 		Edits:           edits,
 		Violations:      fromViolations(stamp.Violations),

@@ -12,16 +12,8 @@ import (
 	"github.com/cozystack/placement/services/placement/rules"
 	"github.com/cozystack/placement/services/placement/state"
 	"github.com/cozystack/placement/services/placement/view"
+	"github.com/cozystack/placement/services/placement/wire"
 )
-
-func fromSource(source rules.Source) pb.ClassSource {
-	return [...]pb.ClassSource{
-		rules.None:            pb.ClassSource_CLASS_SOURCE_NONE,
-		rules.FromApplication: pb.ClassSource_CLASS_SOURCE_APPLICATION,
-		rules.FromPod:         pb.ClassSource_CLASS_SOURCE_POD,
-		rules.FromTenant:      pb.ClassSource_CLASS_SOURCE_TENANT,
-	}[source]
-}
 
 func fromPassedOver(candidates []rules.Candidate) []*pb.PassedOver {
 	var passed []*pb.PassedOver
@@ -33,16 +25,9 @@ func fromPassedOver(candidates []rules.Candidate) []*pb.PassedOver {
 		if candidate.Outcome == rules.NotAccepted {
 			reason = pb.PassedOver_REASON_NOT_ACCEPTED
 		}
-		passed = append(passed, &pb.PassedOver{SchedulingClass: candidate.Class, Source: fromSource(candidate.Source), Reason: reason})
+		passed = append(passed, &pb.PassedOver{SchedulingClass: candidate.Class, Source: wire.Source(candidate.Source), Reason: reason})
 	}
 	return passed
-}
-
-func fromApplication(ref state.ApplicationRef) *pb.ApplicationRef {
-	if ref.IsZero() {
-		return nil
-	}
-	return &pb.ApplicationRef{Kind: ref.Kind, Name: ref.Name}
 }
 
 // fromVersions leaves a tenant's ancestors out, unless the caller may know of other tenants.

@@ -20,11 +20,17 @@ import (
 type Settings struct {
 	Delivery rules.Delivery
 	Hami     rules.Hami
+	// Exempt are the namespaces that the webhooks leave out by name. Only reports read it.
+	Exempt []string
 }
 
 // DefaultSettings suit Cozystack as it ships.
 func DefaultSettings() Settings {
-	return Settings{Delivery: rules.Delivery{InlineSchedulers: []string{"hami-scheduler"}}, Hami: rules.DefaultHami()}
+	return Settings{
+		Delivery: rules.Delivery{InlineSchedulers: []string{"hami-scheduler"}},
+		Hami:     rules.DefaultHami(),
+		Exempt:   []string{"kube-system", "default"},
+	}
 }
 
 // Service has the handlers. They trust the interceptors of NewGRPC to have checked the caller's
@@ -35,6 +41,7 @@ type Service struct {
 	source   source.Source
 	world    *view.World
 	metrics  *metrics
+	lanes    lanes
 }
 
 // New makes a service that answers from store, which from keeps current. registry may be nil.
@@ -44,6 +51,7 @@ func New(store *state.Store, from source.Source, settings Settings, registry pro
 		source:   from,
 		world:    &view.World{Store: store, Reader: from, Owners: lineage.NewCache(registry)},
 		metrics:  newMetrics(registry, store, from),
+		lanes:    newLanes(),
 	}
 }
 

@@ -109,6 +109,7 @@ func toNamespace(m *metadata, _ struct{}) Entry {
 		Class:       m.Labels[names.Class],
 		Allowed:     SplitList(m.Annotations[names.Allowlist]),
 		UnreadLabel: m.Labels[names.UnreadClassLabel],
+		System:      m.Labels[names.SystemLabel] == "true",
 	}
 }
 

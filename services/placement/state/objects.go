@@ -33,6 +33,8 @@ type Namespace struct {
 	Allowed           []string
 	// UnreadLabel is the value of names.UnreadClassLabel.
 	UnreadLabel string
+	// System says that it has names.SystemLabel, and so is left out by the webhooks.
+	System bool
 }
 
 // SplitList reads an allowlist annotation.
