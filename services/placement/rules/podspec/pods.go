@@ -32,8 +32,8 @@ func podTerm(term corev1.PodAffinityTerm, path *field.Path) field.ErrorList {
 		labelSelector(term.LabelSelector, path.Child("labelSelector")),
 		labelSelector(term.NamespaceSelector, path.Child("namespaceSelector")),
 		topologyKey(term.TopologyKey, path),
-		labelKeys(term.MatchLabelKeys, term.LabelSelector, path.Child("matchLabelKeys")),
-		labelKeys(term.MismatchLabelKeys, nil, path.Child("mismatchLabelKeys")),
+		matchLabelKeys(term.MatchLabelKeys, term.LabelSelector, path.Child("matchLabelKeys")),
+		labelKeys(term.MismatchLabelKeys, path.Child("mismatchLabelKeys")),
 	)
 	for i, key := range term.MatchLabelKeys {
 		if slices.Contains(term.MismatchLabelKeys, key) {
@@ -57,7 +57,7 @@ func Spread(constraints []corev1.TopologySpreadConstraint, path *field.Path) fie
 			topologyKey(spread.TopologyKey, at),
 			oneOf(spread.WhenUnsatisfiable, at.Child("whenUnsatisfiable"), corev1.DoNotSchedule, corev1.ScheduleAnyway),
 			labelSelector(spread.LabelSelector, at.Child("labelSelector")),
-			labelKeys(spread.MatchLabelKeys, spread.LabelSelector, at.Child("matchLabelKeys")),
+			matchLabelKeys(spread.MatchLabelKeys, spread.LabelSelector, at.Child("matchLabelKeys")),
 			inclusionPolicy(spread.NodeAffinityPolicy, at.Child("nodeAffinityPolicy")),
 			inclusionPolicy(spread.NodeTaintsPolicy, at.Child("nodeTaintsPolicy")),
 		)...)
@@ -94,11 +94,21 @@ func topologyKey(key string, parent *field.Path) field.ErrorList {
 	return metavalidation.ValidateLabelName(key, parent.Child("topologyKey"))
 }
 
-// labelKeys checks keys that the apiserver will fold into a selector, which must not have them yet.
-func labelKeys(keys []string, selector *metav1.LabelSelector, path *field.Path) field.ErrorList {
+func labelKeys(keys []string, path *field.Path) field.ErrorList {
 	var errs field.ErrorList
 	for i, key := range keys {
 		errs = append(errs, metavalidation.ValidateLabelName(key, path.Index(i))...)
+	}
+	return errs
+}
+
+// matchLabelKeys checks keys that the apiserver will fold into a selector, which may have each only once.
+func matchLabelKeys(keys []string, selector *metav1.LabelSelector, path *field.Path) field.ErrorList {
+	errs := labelKeys(keys, path)
+	for i, key := range keys {
+		if slices.Contains(keys[:i], key) {
+			errs = append(errs, field.Duplicate(path.Index(i), key))
+		}
 		if selector == nil {
 			continue
 		}
