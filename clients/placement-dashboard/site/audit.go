@@ -18,6 +18,7 @@ var findingKinds = []findingKind{
 	{pb.FindingKind_FINDING_KIND_TENANT_CLASS_MISSING, "tenant-class-missing", "Tenant names a missing class"},
 	{pb.FindingKind_FINDING_KIND_POD_OFF_CLASS_NODES, "pod-off-class-nodes", "Pod is off its class's nodes"},
 	{pb.FindingKind_FINDING_KIND_POD_CLASS_DIFFERS, "pod-class-differs", "Pod would get another class"},
+	{pb.FindingKind_FINDING_KIND_POD_UNDECIDED, "pod-undecided", "Pod's class cannot be decided"},
 	{pb.FindingKind_FINDING_KIND_POD_HAMI_POLICY_INVALID, "pod-hami-policy-invalid", "Pod has an invalid HAMi policy"},
 	{pb.FindingKind_FINDING_KIND_APPLICATION_FALLS_BACK, "application-falls-back", "Application falls back"},
 	{pb.FindingKind_FINDING_KIND_TENANT_OVERRIDDEN, "tenant-overridden", "Tenant is overridden by its parent"},

@@ -15,7 +15,7 @@ type templates map[string]*template.Template
 
 func parseTemplates() templates {
 	shared := template.Must(template.New("").Funcs(template.FuncMap{
-		"link": link, "tenantLink": tenantLink, "objectLink": objectLink, "applicationName": applicationName,
+		"asset": assetLink, "link": link, "tenantLink": tenantLink, "objectLink": objectLink, "applicationName": applicationName,
 		"number": number, "count": count, "percent": percent, "age": age, "sentence": sentence,
 		"source": source, "finding": findingKindOf, "yaml": asYAML,
 	}).ParseFS(files, "templates/_*.html"))

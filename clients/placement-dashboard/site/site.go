@@ -22,7 +22,7 @@ const (
 	listingTimeout = 55 * time.Second
 )
 
-//go:embed static templates
+//go:embed static templates/*.html
 var files embed.FS
 
 // Config is what the pages need.
@@ -66,7 +66,7 @@ func New(config Config) http.Handler {
 		"GET /sign-in":                    http.HandlerFunc(s.signInForm),
 		"POST /sign-in":                   http.HandlerFunc(s.signIn),
 		"POST /sign-out":                  http.HandlerFunc(signOut),
-		"GET /static/{file}":              http.FileServerFS(files),
+		"GET /static/{file}":              http.HandlerFunc(serveAsset),
 		"/":                               s.page("problem", cachedTimeout, noSuchPage),
 	} {
 		measured := promhttp.InstrumentHandlerDuration(durations.MustCurryWith(prometheus.Labels{"route": route}), handler)
