@@ -74,6 +74,13 @@ func (s *Store) PutApplication(application *Release) {
 	s.releases.put(application)
 }
 
+// Fork gives a store with the same entries. Neither sees the other's later writes.
+func (s *Store) Fork() *Store {
+	return read(s, func() *Store {
+		return &Store{namespaces: maps.Clone(s.namespaces), classes: maps.Clone(s.classes), nodes: maps.Clone(s.nodes), releases: s.releases.fork()}
+	})
+}
+
 // Len counts the entries of a kind.
 func (s *Store) Len(kind *Kind) int { return read(s, func() int { return s.table(kind).size() }) }
 

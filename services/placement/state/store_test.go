@@ -53,3 +53,26 @@ func TestTheIndexesOfReleasesAgreeWithAPlainMapAfterAnyWrites(t *testing.T) {
 		})
 	})
 }
+
+func TestAForkAndItsOriginDoNotSeeEachOthersWrites(t *testing.T) {
+	db := state.ApplicationRef{Kind: "Postgres", Name: "db"}
+	asking := func(class string) *state.Release {
+		return &state.Release{Meta: state.Meta{Namespace: "a", Name: "postgres-db"}, Application: db, Class: class}
+	}
+	origin := &state.Store{}
+	origin.Put(state.Releases, asking("first"))
+	edited, emptied, untouched := origin.Fork(), origin.Fork(), origin.Fork()
+	edited.Put(state.Releases, asking("second"))
+	edited.Put(state.Classes, &state.Class{Meta: state.Meta{Name: "second"}})
+	emptied.Delete(state.Releases, &asking("").Meta)
+	origin.Put(state.Releases, asking("third"))
+
+	for want, store := range map[string]*state.Store{"first": untouched, "second": edited, "third": origin} {
+		if got := store.Application("a", db).Class; got != want || (store.Class("second") != nil) != (store == edited) {
+			t.Errorf("the store that should have %q has %q, and the classes %v", want, got, store.AllClasses())
+		}
+	}
+	if emptied.AnyApplicationNamesClass("a") || !untouched.AnyApplicationNamesClass("a") {
+		t.Error("a deletion did not stay in its fork")
+	}
+}

@@ -3,6 +3,7 @@ package state
 import (
 	"maps"
 	"slices"
+	"sync/atomic"
 )
 
 // table holds a cluster-scoped kind, by name.
@@ -30,6 +31,8 @@ type releases struct {
 	// The name decides, and not the order of events, so that all replicas agree.
 	understudies []*Release
 	namingClass  int
+	// shared is set, under a read lock, once two stores hold these.
+	shared atomic.Bool
 }
 
 func (t *releaseTable) put(entry Entry) {
@@ -38,7 +41,7 @@ func (t *releaseTable) put(entry Entry) {
 	if *t == nil {
 		*t = releaseTable{}
 	}
-	local := (*t)[release.Namespace]
+	local := t.writable(release.Namespace)
 	if local == nil {
 		local = &releases{byName: map[string]*Release{}, byApplication: map[ApplicationRef]*Release{}}
 		(*t)[release.Namespace] = local
@@ -53,7 +56,7 @@ func (t *releaseTable) put(entry Entry) {
 }
 
 func (t *releaseTable) remove(meta *Meta) {
-	local := (*t)[meta.Namespace]
+	local := t.writable(meta.Namespace)
 	release := local.release(meta.Name)
 	if release == nil {
 		return
@@ -109,4 +112,25 @@ func (r *releases) application(ref ApplicationRef) *Release {
 		return nil
 	}
 	return r.byApplication[ref]
+}
+
+// fork gives a table that shares each namespace's releases with t until either writes to them.
+func (t *releaseTable) fork() releaseTable {
+	for _, local := range *t {
+		local.shared.Store(true)
+	}
+	return maps.Clone(*t)
+}
+
+// writable gives a namespace's releases, copied first if a fork has them too.
+func (t *releaseTable) writable(namespace string) *releases {
+	local := (*t)[namespace]
+	if local != nil && local.shared.Load() {
+		local = &releases{
+			byName: maps.Clone(local.byName), byApplication: maps.Clone(local.byApplication),
+			understudies: slices.Clone(local.understudies), namingClass: local.namingClass,
+		}
+		(*t)[namespace] = local
+	}
+	return local
 }
