@@ -138,10 +138,11 @@ func (r *Review) readKind(s *scanner) {
 			r.Kind = s.text()
 		}
 	}
-	r.Subject = subjectOf(r.Group, r.Kind)
+	r.Subject = SubjectOf(r.Group, r.Kind)
 }
 
-func subjectOf(group, kind string) Subject {
+// SubjectOf sorts the objects of a kind.
+func SubjectOf(group, kind string) Subject {
 	switch {
 	case group == "" && kind == "Pod":
 		return PodSubject

@@ -6,8 +6,11 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/cozystack/placement/proto/placement/v1"
+	"github.com/cozystack/placement/services/placement/fault"
 	"github.com/cozystack/placement/services/placement/report/audit"
 	"github.com/cozystack/placement/services/placement/report/browse"
+	"github.com/cozystack/placement/services/placement/report/change"
+	"github.com/cozystack/placement/services/placement/report/explain"
 	"github.com/cozystack/placement/services/placement/report/survey"
 )
 
@@ -50,5 +53,39 @@ func (s *Service) Audit(r *pb.AuditRequest, stream grpc.ServerStreamingServer[pb
 	}
 	return s.surveying(stream.Context(), in, r.GetNamespace(), func(cluster *survey.Survey) error {
 		return audit.Run(cluster, s.settings.Hami, r, stream.Send)
+	})
+}
+
+// Explain implements the RPC.
+func (s *Service) Explain(ctx context.Context, r *pb.ExplainRequest) (*pb.ExplainResponse, error) {
+	if err := requireNamespace(r.GetNamespace()); err != nil {
+		return nil, err
+	}
+	if (r.GetPod() == "") == (r.GetApplication() == nil) {
+		return nil, fault.InvalidRequest.Errorf("give a pod or an application, and not both")
+	}
+	return surveyed(ctx, s, s.lanes.tenantReports, r, func(cluster *survey.Survey, r *pb.ExplainRequest) (*pb.ExplainResponse, error) {
+		if r.GetPod() != "" {
+			return explain.Pod(cluster, s.settings.Hami, r.GetNamespace(), r.GetPod())
+		}
+		ref, err := toApplication(r.GetApplication())
+		if err != nil {
+			return nil, err
+		}
+		return explain.Application(cluster, r.GetNamespace(), ref)
+	})
+}
+
+// Preview implements the RPC.
+func (s *Service) Preview(r *pb.PreviewRequest, stream grpc.ServerStreamingServer[pb.PreviewResponse]) error {
+	return s.surveying(stream.Context(), s.lanes.reportsOn(r.GetNamespace()), r.GetNamespace(), func(cluster *survey.Survey) error {
+		return change.Preview(cluster, s.rehearse, r, stream.Send)
+	})
+}
+
+// Check implements the RPC.
+func (s *Service) Check(ctx context.Context, r *pb.CheckRequest) (*pb.CheckResponse, error) {
+	return surveyed(ctx, s, s.lanes.tenantReports, r, func(cluster *survey.Survey, r *pb.CheckRequest) (*pb.CheckResponse, error) {
+		return change.Check(cluster, s.rehearse, r)
 	})
 }

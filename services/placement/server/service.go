@@ -41,17 +41,20 @@ type Service struct {
 	source   source.Source
 	world    *view.World
 	metrics  *metrics
-	lanes    lanes
+	// uncounted is in no registry. It takes the counts of Check and Preview.
+	uncounted *metrics
+	lanes     lanes
 }
 
 // New makes a service that answers from store, which from keeps current. registry may be nil.
 func New(store *state.Store, from source.Source, settings Settings, registry prometheus.Registerer) *Service {
 	return &Service{
-		settings: settings,
-		source:   from,
-		world:    &view.World{Store: store, Reader: from, Owners: lineage.NewCache(registry)},
-		metrics:  newMetrics(registry, store, from),
-		lanes:    newLanes(),
+		settings:  settings,
+		source:    from,
+		world:     &view.World{Store: store, Reader: from, Owners: lineage.NewCache(registry)},
+		metrics:   newMetrics(registry, store, from),
+		uncounted: newMetrics(nil, store, from),
+		lanes:     newLanes(),
 	}
 }
 

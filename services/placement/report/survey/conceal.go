@@ -11,7 +11,11 @@ import (
 // hidden stands for a name that the caller may not see.
 const hidden = "(hidden)"
 
-var objectName = regexp.MustCompile(`[a-z0-9]([-a-z0-9.]*[a-z0-9])?`)
+var (
+	objectName = regexp.MustCompile(`[a-z0-9]([-a-z0-9.]*[a-z0-9])?`)
+	// taint is how a scheduler writes one, which often names the tenant that a node is kept for.
+	taint = regexp.MustCompile(`\{[^{}]*\}`)
+)
 
 // Shown gives constraints as the caller may see them, asking about namespace: without the names
 // of nodes and of other tenants, unless it has cluster-wide rights.
@@ -53,12 +57,12 @@ func (s *Survey) Shown(c state.Constraints, namespace string) state.Constraints 
 	return c
 }
 
-// ShownText is Shown for another program's words, which may name nodes.
+// ShownText is Shown for a scheduler's words, which may name nodes and taints.
 func (s *Survey) ShownText(text string) string {
 	if s.ClusterWide {
 		return text
 	}
-	return objectName.ReplaceAllStringFunc(text, func(word string) string {
+	return objectName.ReplaceAllStringFunc(taint.ReplaceAllLiteralString(text, hidden), func(word string) string {
 		if s.Store.Node(word) != nil {
 			return hidden
 		}

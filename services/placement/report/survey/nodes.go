@@ -76,11 +76,16 @@ func (n *Nodes) OfClass(class *state.Class) NodeSet {
 }
 
 // OfPod gives the nodes that a pod's own constraints and its tolerations allow.
-func (n *Nodes) OfPod(own state.Constraints, tolerations []corev1.Toleration) NodeSet {
-	tolerated := remember(&n.byToleration, keyOf(tolerations), func() NodeSet {
+func (n *Nodes) OfPod(pod *Pod, own state.Constraints) (usable NodeSet, err error) {
+	tolerated := remember(&n.byToleration, string(pod.tolerations), func() NodeSet {
+		var tolerations []corev1.Toleration
+		tolerations, err = pod.Tolerations()
 		return n.where(func(node *state.Node) bool { return Untolerated(node, tolerations) == nil })
 	})
-	return tolerated.And(n.matching(own))
+	if len(own.NodeSelector) == 0 && own.RequiredNodes() == nil {
+		return tolerated, err
+	}
+	return tolerated.And(n.matching(own)), err
 }
 
 // Untolerated gives the first of a node's taints that keeps a pod out, or nil.

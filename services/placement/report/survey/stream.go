@@ -36,8 +36,10 @@ func (s *Stream[T]) PodRead() error {
 }
 
 // Flush sends a message now.
-func (s *Stream[T]) Flush() error {
-	items := s.items
-	s.items = nil
-	return s.send(items, s.podsRead)
+func (s *Stream[T]) Flush() error { return s.send(s.Take()) }
+
+// Take gives what the next message would hold, for a caller that sends that one itself.
+func (s *Stream[T]) Take() (items []T, podsRead int32) {
+	items, s.items = s.items, nil
+	return items, s.podsRead
 }

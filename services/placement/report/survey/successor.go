@@ -144,3 +144,12 @@ func subtractNodeConstraints(merged *state.Constraints, class state.Constraints)
 		}
 	}
 }
+
+// Carries reports whether a pod's constraints keep it to the nodes of a class, which may be nil.
+func Carries(pod state.Constraints, class *state.Class) bool {
+	if class == nil || class.Unreadable != nil {
+		return false
+	}
+	merged, err := rules.Merge(pod, class.Spec.Constraints())
+	return err == nil && maps.Equal(merged.NodeSelector, pod.NodeSelector) && equality.Semantic.DeepEqual(merged.RequiredNodes(), pod.RequiredNodes())
+}

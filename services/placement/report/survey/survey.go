@@ -44,15 +44,17 @@ func New(ctx context.Context, world *view.World, options Options) *Survey {
 		owners:    &index[*state.Owner]{reader: world.Reader, parse: state.ParseOwner, metadataOnly: true},
 		templates: &index[*template]{reader: world.Reader, parse: parseTemplate},
 	}
-	return s.Of(world)
+	return s.Of(&view.World{Store: world.Store, Reader: &misses{Reader: world.Reader, answers: map[source.Ref][]byte{}}})
 }
 
 // Of surveys a world that has the same nodes, pods and owners as s, and shares what is read of them.
 func (s Survey) Of(world *view.World) *Survey {
-	remembering := &view.World{Store: world.Store, Reader: &misses{Reader: world.Reader, answers: map[source.Ref][]byte{}}}
-	s.View = remembering.View(s.ctx, source.Queue(s.ctx))
+	s.View = world.View(s.ctx, source.Queue(s.ctx))
 	return &s
 }
+
+// Context is the call's.
+func (s *Survey) Context() context.Context { return s.ctx }
 
 // IsExempt reports whether the webhooks never see a namespace's pods.
 func (o Options) IsExempt(namespace *state.Namespace) bool {
@@ -73,6 +75,9 @@ func (s *Survey) Tenant(namespace string) (Tenant, error) {
 	}
 	return s.tenant(namespace, own)
 }
+
+// TenantOf is Tenant for a namespace that has been looked up.
+func (s *Survey) TenantOf(own *state.Namespace) (Tenant, error) { return s.tenant(own.Name, own) }
 
 // tenant starts the climb from own, which may have been deleted since it was listed.
 func (s *Survey) tenant(namespace string, own *state.Namespace) (Tenant, error) {
@@ -96,7 +101,7 @@ func (s *Survey) Tenants(namespace string) ([]Tenant, error) {
 	tenants := make([]Tenant, len(namespaces))
 	for i, own := range namespaces {
 		var err error
-		if tenants[i], err = s.tenant(own.Name, own); err != nil {
+		if tenants[i], err = s.TenantOf(own); err != nil {
 			return nil, err
 		}
 	}

@@ -13,9 +13,17 @@ import (
 	"github.com/cozystack/placement/services/placement/state"
 )
 
-// Meaning gives a sentence for each constraint. A pod term with no labelSelector is read as in a
-// class: it selects the pods of the same application.
+// Meaning is Sentences, with one for there being no constraint.
 func Meaning(c state.Constraints) []string {
+	if sentences := Sentences(c); sentences != nil {
+		return sentences
+	}
+	return []string{"Runs on any node."}
+}
+
+// Sentences gives one for each constraint. A pod term with no labelSelector is read as in a
+// class: it selects the pods of the same application.
+func Sentences(c state.Constraints) []string {
 	var sentences []string
 	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
 	if len(c.NodeSelector) > 0 {
@@ -51,9 +59,6 @@ func Meaning(c state.Constraints) []string {
 			otherwise = "or stays Pending"
 		}
 		say("Spreads %s by %s, at most %d apart, %s.", pods(spread.LabelSelector), domain(spread.TopologyKey), spread.MaxSkew, otherwise)
-	}
-	if sentences == nil {
-		say("Runs on any node.")
 	}
 	return sentences
 }

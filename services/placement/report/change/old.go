@@ -1,0 +1,106 @@
+package change
+
+// Admission judges an update by what it changes, so it needs each object as it is now.
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/cozystack/placement/services/placement/fault"
+	"github.com/cozystack/placement/services/placement/names"
+	"github.com/cozystack/placement/services/placement/state"
+)
+
+type fields = map[string]any
+
+// old gives what admission reads of the object that o replaces, or nil if there is none.
+func (v *overlay) old(o *object) ([]byte, error) {
+	switch {
+	case o.Name == "":
+		return nil, nil
+	case o.isApplication():
+		return v.oldApplication(o)
+	case o.stored == state.Namespaces:
+		namespace, err := v.before.Namespace(o.Name)
+		if namespace == nil {
+			return nil, err
+		}
+		return namespaceJSON(namespace)
+	}
+	data, err := v.before.Object(o.Namespace, state.OwnerRef{APIVersion: o.APIVersion, Kind: o.Kind, Name: o.Name})
+	if apierrors.IsForbidden(err) && o.is(names.KruiseGroup, names.SpreadKind) {
+		return nil, nil // Admission needs no right to read them. As a new one, it is checked in full.
+	}
+	return data, err
+}
+
+// oldApplication reads past the store only for what that does not keep: a Tenant's settings, and
+// a class that is not a string.
+func (v *overlay) oldApplication(o *object) ([]byte, error) {
+	release := v.before.Store.Application(o.Namespace, o.application())
+	if release == nil {
+		return nil, nil
+	}
+	if class := specOf(o.JSON).Class; !o.isTenant() && (release.Class != "" || len(class) == 0 || class.Kind() == '"') {
+		return json.Marshal(fields{"spec": fields{"schedulingClass": release.Class}}, state.Lenient)
+	}
+	if !isHelmRelease(release) {
+		return v.before.Object(o.Namespace, state.OwnerRef{APIVersion: o.APIVersion, Kind: o.Kind, Name: o.Name})
+	}
+	data, err := v.before.Object(o.Namespace, state.OwnerRef{APIVersion: state.Releases.APIVersion, Kind: state.Releases.Name, Name: release.Name})
+	if data == nil {
+		return nil, err
+	}
+	var stored struct {
+		Spec struct {
+			Values jsontext.Value `json:"values"`
+		} `json:"spec"`
+	}
+	if json.Unmarshal(data, &stored, state.Lenient) != nil {
+		return nil, fault.ReadFailed.Errorf("HelmRelease %s is malformed", release.Name) // The cause may quote its values.
+	}
+	return json.Marshal(fields{"spec": stored.Spec.Values}, state.Lenient)
+}
+
+// isHelmRelease is false for an application that manifests give as such.
+func isHelmRelease(release *state.Release) bool { return !strings.Contains(release.Name, "/") }
+
+// spec is an application's, in which nothing enforces a type.
+type spec struct {
+	Class   jsontext.Value `json:"schedulingClass"`
+	Allowed jsontext.Value `json:"allowedSchedulingClasses"`
+}
+
+func specOf(application []byte) spec {
+	var o struct {
+		Spec spec `json:"spec"`
+	}
+	_ = json.Unmarshal(application, &o, state.Lenient) // A spec that is no object sets nothing.
+	return o.Spec
+}
+
+// settingsOf reads a Tenant. A value of the wrong type, which admission refuses, sets nothing.
+func settingsOf(tenant []byte) (settings state.Namespace) {
+	written := specOf(tenant)
+	var list []string
+	_ = json.Unmarshal(written.Class, &settings.Class, state.Lenient)
+	_ = json.Unmarshal(written.Allowed, &list, state.Lenient)
+	settings.Allowed = state.SplitList(strings.Join(list, ","))
+	return settings
+}
+
+// namespaceJSON undoes state.Namespaces.Parse, as far as admission reads.
+func namespaceJSON(namespace *state.Namespace) ([]byte, error) {
+	metadata := fields{
+		"name": namespace.Name, "uid": namespace.UID,
+		"labels":      fields{names.Class: namespace.Class},
+		"annotations": fields{names.Allowlist: strings.Join(namespace.Allowed, ",")},
+	}
+	if namespace.Parent != "" {
+		metadata["ownerReferences"] = []state.OwnerRef{{APIVersion: "v1", Kind: state.Namespaces.Name, Name: namespace.Parent, UID: namespace.ParentUID}}
+	}
+	return json.Marshal(fields{"metadata": metadata}, state.Lenient)
+}
