@@ -34,16 +34,16 @@ func (c *Cluster) InstallWebhooks(ctx context.Context, address string, manifests
 		if _, err := c.ApplyObject(ctx, object); err != nil {
 			return err
 		}
-		if err := c.awaitWebhooks(ctx, object.GetKind()); err != nil {
+		if err := c.AwaitWebhooks(ctx, object.GetKind()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// awaitWebhooks returns once the apiserver acts on every configuration of a kind written so far.
+// AwaitWebhooks returns once the apiserver acts on every configuration of a kind written so far.
 // It loads them in order, so it is enough to see a later one refuse a dry run.
-func (c *Cluster) awaitWebhooks(ctx context.Context, kind string) error {
+func (c *Cluster) AwaitWebhooks(ctx context.Context, kind string) error {
 	name := "marker-" + strings.ToLower(rand.Text())
 	marker := fmt.Sprintf(`
 apiVersion: admissionregistration.k8s.io/v1

@@ -48,12 +48,12 @@ func (ca *CA) ClientConfig() *tls.Config {
 	return &tls.Config{RootCAs: pool, MinVersion: tls.VersionTLS12}
 }
 
-// Issue writes, or replaces, a certificate for servers and clients. It is good for name, localhost
-// and 127.0.0.1.
-func (ca *CA) Issue(files KeyPair, name string) error {
+// Issue writes, or replaces, a certificate for servers and clients. It is good for the names,
+// localhost and 127.0.0.1.
+func (ca *CA) Issue(files KeyPair, name string, more ...string) error {
 	der, key, err := sign(&x509.Certificate{
 		Subject:     pkix.Name{CommonName: name},
-		DNSNames:    []string{name, "localhost"},
+		DNSNames:    append([]string{name, "localhost"}, more...),
 		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
 		KeyUsage:    x509.KeyUsageDigitalSignature,
 		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth},
