@@ -12,8 +12,7 @@ excludedNamespaces: []
 delivery: scheduler
 
 image:
-  # Where you pushed the image, or `placement` if you loaded it onto the nodes. An install is
-  # refused until this is set.
+  # Where you pushed the image. An install is refused until this is set.
   repository: ""
   # The chart's appVersion if empty.
   tag: ""
