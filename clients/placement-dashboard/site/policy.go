@@ -38,6 +38,8 @@ func (s *site) policy(ctx context.Context, v *visit) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The service also lists the names that other tenants have misspelt.
+	classes = slices.DeleteFunc(classes, func(class *pb.Class) bool { return !class.GetExists() })
 	own := answer.GetTenant().GetOwn()
 	page := &policyPage{
 		visit: v, Policy: answer.GetTenant(), Classes: classes,

@@ -37,14 +37,14 @@ func (s *site) preview(ctx context.Context, v *visit) (any, error) {
 
 	documents, err := manifests.Parse("change", []byte(page.Change))
 	if err != nil {
-		return page, invalid("%v", err)
+		return page, invalid("%s", asLine(err.Error()))
 	}
 	if len(documents) == 0 {
 		return page, invalid("the change holds no object; paste a Namespace, a Tenant, a SchedulingClass or an application")
 	}
 	request := &pb.PreviewRequest{Namespace: v.Namespace}
 	for _, document := range documents {
-		request.Apply = append(request.Apply, &pb.Manifest{Json: string(document.JSON), Position: document.Position})
+		request.Apply = append(request.Apply, &pb.Manifest{Json: string(document.JSON), Position: asLine(document.Position)})
 	}
 	if page.Delete {
 		request.Apply, request.Delete = nil, request.Apply
@@ -52,6 +52,9 @@ func (s *site) preview(ctx context.Context, v *visit) (any, error) {
 	page.Effects, err = s.effects(ctx, request)
 	return page, err
 }
+
+// asLine turns "change:12" into "line 12": what was pasted is no file.
+func asLine(position string) string { return strings.Replace(position, "change:", "line ", 1) }
 
 // effects are the totals of a preview and its first rows, those that leave something with no node first.
 type effects struct {
