@@ -9,7 +9,7 @@ import (
 
 func TestTheDemoShowsEachOutcomeOnOneScreen(t *testing.T) {
 	var out strings.Builder
-	local.Check(t, run(t.Context(), &out))
+	local.Check(t, run(t.Context(), &out, false))
 
 	rest := strings.Join(strings.Fields(out.String()), " ")
 	for _, want := range []string{
@@ -18,6 +18,7 @@ func TestTheDemoShowsEachOutcomeOnOneScreen(t *testing.T) {
 		"3. ", "warning", "one-per-nod", "allowed class eu-west, from the tenant",
 		"4. ", "refused 403 Postgres reports", "co-region-prod",
 		"5. ", "refused 503", "placementd",
+		"6. ", "1 application falls back",
 		"grpcurl",
 	} {
 		var found bool

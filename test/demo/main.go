@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -14,29 +15,33 @@ import (
 )
 
 const closing = `
-To keep the service running, and ask it yourself:
+To open the dashboard, run make demo-dashboard. To ask the service yourself:
 
     bin/placementd --manifests deploy/examples --insecure
     grpcurl -plaintext -d '{"namespace": "tenant-acme", "application": {"kind": "Postgres", "name": "db"}}' \
         127.0.0.1:9090 placement.v1.PlacementService/ResolveClass
 `
 
+var examples = filepath.Join(local.Root(), "deploy", "examples")
+
 func main() {
+	stays := flag.Bool("stay", false, "keep the dashboard running")
+	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, os.Stdout)
+	err := run(ctx, os.Stdout, *stays)
 	if stop(); err != nil {
 		fmt.Fprintln(os.Stderr, "demo:", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, out io.Writer) (err error) {
+func run(ctx context.Context, out io.Writer, stays bool) (err error) {
 	sandbox, err := local.NewSandbox()
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, sandbox.Close()) }()
-	product, err := sandbox.StartProduct(local.ProductOptions{Manifests: filepath.Join(local.Root(), "deploy", "examples")})
+	product, err := sandbox.StartProduct(local.ProductOptions{Manifests: examples})
 	if err != nil {
 		return err
 	}
@@ -70,6 +75,15 @@ func run(ctx context.Context, out io.Writer) (err error) {
 		if err := admit(ctx, out, product, scene.object); err != nil {
 			return err
 		}
+	}
+	fmt.Fprintln(out, "\n6. The dashboard's overview counts what has drifted in the example.")
+	address, err := showDashboard(ctx, out, sandbox)
+	if err != nil {
+		return err
+	}
+	if stays {
+		stay(ctx, out, address)
+		return nil
 	}
 	_, err = io.WriteString(out, closing)
 	return err
