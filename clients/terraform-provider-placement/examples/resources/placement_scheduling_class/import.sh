@@ -1,0 +1,1 @@
+tofu import placement_scheduling_class.gpu gpu

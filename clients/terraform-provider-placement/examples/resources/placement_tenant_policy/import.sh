@@ -1,0 +1,1 @@
+tofu import placement_tenant_policy.acme tenant-acme
