@@ -86,7 +86,7 @@ func (o Objects) update(ctx context.Context, name string, change Change) (versio
 	if err != nil {
 		return "", err
 	}
-	if version, err = o.adoptEdits(ctx, live, owners, change); err != nil {
+	if version, err = o.clearWay(ctx, live, owners, change); err != nil {
 		return "", err
 	}
 	target := o.Blank(name)
@@ -123,9 +123,9 @@ func (o Objects) apply(ctx context.Context, target *unstructured.Unstructured, v
 	return stored.GetResourceVersion(), nil
 }
 
-// adoptEdits changes who holds fields, and no value. It returns the resourceVersion.
-func (o Objects) adoptEdits(ctx context.Context, live *unstructured.Unstructured, owners owners, change Change) (version string, err error) {
-	entries, err := owners.adopt(scopeOf(change.Before, change.After), live.GetAPIVersion())
+// clearWay changes who holds fields, and no value. It returns the resourceVersion.
+func (o Objects) clearWay(ctx context.Context, live *unstructured.Unstructured, owners owners, change Change) (version string, err error) {
+	entries, err := owners.clearedFor(change, live)
 	if entries == nil {
 		return live.GetResourceVersion(), err
 	}

@@ -84,30 +84,35 @@ func (all owners) ourMetadata(live *unstructured.Unstructured) Values {
 		values[Annotation(key)] = value
 	}
 	us := slices.IndexFunc(all, owner.isUs)
-	maps.DeleteFunc(values, func(field Field, _ any) bool { return us < 0 || !all[us].fields.Has(pathOf(field)) })
+	maps.DeleteFunc(values, func(field Field, _ any) bool { return us < 0 || !all[us].fields.Has(pathOf(field.path())) })
 	return values
 }
 
-// adopt gives the managedFields in which the provider holds whatever was edited by hand within
-// scope, or nil if nothing was. An apply then changes or removes those fields without force.
-func (all owners) adopt(scope *fieldpath.Set, apiVersion string) ([]metav1.ManagedFieldsEntry, error) {
+// clearedFor gives managedFields under which the change can be applied without force, or nil if
+// the present ones will do. The provider takes over what was edited by hand, so that it can change
+// or remove it. And nobody keeps a claim to a map that is not there, such as a chart's empty
+// `annotations:` leaves, as the apiserver would call the map's first entry a conflict.
+func (all owners) clearedFor(change Change, live *unstructured.Unstructured) ([]metav1.ManagedFieldsEntry, error) {
 	us := owner{
-		metav1.ManagedFieldsEntry{Manager: Manager, Operation: metav1.ManagedFieldsOperationApply, APIVersion: apiVersion, FieldsType: "FieldsV1"},
+		metav1.ManagedFieldsEntry{Manager: Manager, Operation: metav1.ManagedFieldsOperationApply, APIVersion: live.GetAPIVersion(), FieldsType: "FieldsV1"},
 		fieldpath.NewSet(),
 	}
-	adopted := fieldpath.NewSet()
+	scope, missing := scopeOf(change.Before, change.After), missingMaps(live, change.After)
+	adopted, cleared := fieldpath.NewSet(), false
 	var others owners
 	for _, other := range all {
 		if other.isUs() {
 			us = other
 			continue
 		}
+		kept := other.fields.Difference(missing)
 		if !other.isRival() {
-			adopted, other.fields = adopted.Union(other.within(scope)), other.fields.RecursiveDifference(scope)
+			adopted, kept = adopted.Union(other.within(scope)), kept.RecursiveDifference(scope)
 		}
-		others = append(others, other)
+		cleared = cleared || !kept.Equals(other.fields)
+		others = append(others, owner{other.ManagedFieldsEntry, kept})
 	}
-	if adopted.Empty() {
+	if !cleared {
 		return nil, nil
 	}
 	us.fields = us.fields.Union(adopted)
@@ -123,19 +128,31 @@ func (all owners) adopt(scope *fieldpath.Set, apiVersion string) ([]metav1.Manag
 	return entries, nil
 }
 
+// missingMaps gives the maps that an object needs for some values, and lacks.
+func missingMaps(live *unstructured.Unstructured, values Values) *fieldpath.Set {
+	missing := fieldpath.NewSet()
+	for field, value := range values {
+		parent := field.path()[:len(field.path())-1]
+		if _, found, _ := unstructured.NestedFieldNoCopy(live.Object, parent...); !found && value != nil {
+			missing.Insert(pathOf(parent))
+		}
+	}
+	return missing
+}
+
 func scopeOf(values ...Values) *fieldpath.Set {
 	scope := fieldpath.NewSet()
 	for _, some := range values {
 		for field := range some {
-			scope.Insert(pathOf(field))
+			scope.Insert(pathOf(field.path()))
 		}
 	}
 	return scope
 }
 
-func pathOf(field Field) (path fieldpath.Path) {
-	for _, name := range field.path() {
-		path = append(path, fieldpath.PathElement{FieldName: &name})
+func pathOf(keys []string) (path fieldpath.Path) {
+	for _, key := range keys {
+		path = append(path, fieldpath.PathElement{FieldName: &key})
 	}
 	return path
 }
