@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
 	_ "google.golang.org/grpc/balancer/leastrequest" // Named by serviceConfig.
@@ -85,7 +84,7 @@ func Dial(config Config, extra ...grpc.DialOption) (*Client, error) {
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(pb.MaxMessageBytes)),
 	)
 	if telemetry.Exporting() {
-		options = append(options, grpc.WithStatsHandler(otelgrpc.NewClientHandler(telemetry.SkipHealthChecks())))
+		options = append(options, telemetry.ClientTracing()...)
 	}
 	target := addresses[0]
 	if len(addresses) > 1 {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/auth"
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/recovery"
-	"go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/health/grpc_health_v1"
@@ -65,7 +64,7 @@ func NewGRPC(ctx context.Context, service *Service, security Security) (*grpc.Se
 		options = append(options, grpc.Creds(credentials.NewTLS(security.TLS)))
 	}
 	if telemetry.Exporting() {
-		options = append(options, grpc.StatsHandler(otelgrpc.NewServerHandler(telemetry.SkipHealthChecks())))
+		options = append(telemetry.ServerTracing(), options...)
 	}
 	server := grpc.NewServer(options...)
 	pb.RegisterPlacementServiceServer(server, service)
