@@ -113,9 +113,9 @@ func (r *release) install(ctx context.Context, args ...string) error {
 	return err
 }
 
-func (r *release) upgrade(t *testing.T, values string) {
+func (r *release) upgrade(t *testing.T, values string, more ...string) {
 	t.Helper()
-	r.change(t, "upgrade", "placement", chart, "--reuse-values", "--set="+values)
+	r.change(t, append([]string{"upgrade", "placement", chart, "--reuse-values", "--set=" + values}, more...)...)
 }
 
 // change runs Helm, and returns once the apiserver acts on the webhook configurations that result.

@@ -40,7 +40,7 @@ func TestNoPodFailsFromShadowToOneNamespaceToEverywhereAndBack(t *testing.T) {
 	wantClasses("east", "east")
 	r.upgrade(t, "mode=partial,enforcedNamespaces={tenant-first}")
 	wantClasses("gpu", "east")
-	r.upgrade(t, "mode=enforce")
+	r.upgrade(t, "mode=enforce", "--set-json=enforcedNamespaces=[]")
 	wantClasses("gpu", "gpu")
 	r.change(t, "rollback", "placement", inShadow)
 	wantClasses("east", "east")

@@ -60,6 +60,7 @@ func TestValuesThatWouldDoHarmAreRefusedByName(t *testing.T) {
 		"mode=shadwo":                                   "mode",
 		"mdoe=shadow":                                   "mdoe",
 		"mode=partial":                                  "enforcedNamespaces",
+		"enforcedNamespaces={tenant-a}":                 "mode=partial",
 		"shim.replicas=1":                               "replicas",
 		"placementd.resources.limits.memory=1":          "memory",
 		"crd.install=true":                              "delivery=inline",

@@ -1,7 +1,8 @@
 # `shadow` decides, logs and counts, but changes and refuses nothing. `partial` enforces in
 # `enforcedNamespaces` and shadows the rest. `enforce` enforces everywhere. A change restarts no pod.
 mode: enforce
-# Where `partial` enforces. Names are exact: a tenant's children are not included.
+# Where `partial` enforces. Names are exact: a tenant's children are not included. It must be
+# empty for `enforce`.
 enforcedNamespaces: []
 # Left alone in every mode, as are `kube-system`, `default`, the release's own namespace and those
 # labelled `cozystack.io/system=true`.

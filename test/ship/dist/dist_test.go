@@ -101,7 +101,9 @@ func TestMakeInstallInACloneDoesTheMainJob(t *testing.T) {
 // unpackImage follows an OCI layout down to its one layer, as a container runtime would.
 func unpackImage(t *testing.T, archive string) string {
 	layout := unpack(t, archive)
-	blob := func(digest string) string { return filepath.Join(layout, "blobs", strings.Replace(digest, ":", "/", 1)) }
+	blob := func(digest string) string {
+		return filepath.Join(layout, "blobs", strings.Replace(digest, ":", "/", 1))
+	}
 	type document struct {
 		Manifests, Layers []struct{ Digest string }
 		Config            struct{ Digest, User string }

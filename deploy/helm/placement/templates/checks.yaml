@@ -9,6 +9,10 @@
   {{- fail "mode=partial needs at least one name in enforcedNamespaces; to enforce nowhere, set mode=shadow" }}
 {{- end }}
 
+{{- if and (eq .Values.mode "enforce") .Values.enforcedNamespaces }}
+  {{- fail "mode=enforce covers more than enforcedNamespaces; set mode=partial to enforce only there, or add --set-json 'enforcedNamespaces=[]' to enforce everywhere" }}
+{{- end }}
+
 {{- if and .Values.crd.install (ne .Values.delivery "inline") }}
   {{- fail "crd.install is for clusters without cozystack-scheduler, where pods sent to it would stay Pending; set delivery=inline too" }}
 {{- end }}
