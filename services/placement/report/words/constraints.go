@@ -1,6 +1,7 @@
 package words
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -100,7 +101,11 @@ func labels(entries map[string]string) []string {
 	return all
 }
 
+// plainKeys are the labels that have an everyday name.
+var plainKeys = map[string]string{corev1.LabelTopologyRegion: "the region", corev1.LabelTopologyZone: "the zone"}
+
 func requirement(key, operator string, values []string) string {
+	key = cmp.Or(plainKeys[key], key)
 	values = slices.Clone(values)
 	for i, value := range values {
 		if value == "" {
@@ -154,6 +159,9 @@ func pods(selector *metav1.LabelSelector) string {
 	kind, name := selector.MatchLabels[names.ApplicationKindLabel], selector.MatchLabels[names.ApplicationNameLabel]
 	if kind != "" && name != "" && selector.MatchLabels[names.ApplicationGroupLabel] != "" && len(selector.MatchLabels)+len(selector.MatchExpressions) == 3 {
 		return "pods of " + kind + " " + name
+	}
+	if class := selector.MatchLabels[names.Class]; class != "" && len(selector.MatchLabels)+len(selector.MatchExpressions) == 1 {
+		return "pods of class " + class
 	}
 	return "pods" + where(selector)
 }
