@@ -99,21 +99,28 @@ func (a *auditor) tenant(tenant survey.Tenant, alone bool) error {
 			return err
 		}
 		if resolution.Source != rules.FromApplication {
-			findings = append(findings, fallsBack(application, resolution))
+			findings = append(findings, a.fallsBack(application, resolution))
 		}
 	}
 	return a.report(findings...)
 }
 
-func fallsBack(application *state.Release, resolution rules.Resolution) *pb.Finding {
-	remedy := "create the SchedulingClass " + words.Quote(application.Class)
-	if resolution.Candidates[0].Outcome == rules.NotAccepted {
-		remedy = "add " + words.Quote(application.Class) + " to the tenant's allowedSchedulingClasses"
+func (a *auditor) fallsBack(application *state.Release, resolution rules.Resolution) *pb.Finding {
+	remedy := "change the application's spec.schedulingClass, or "
+	// Listing a name that is no class would not help. A tenant is not told which classes exist.
+	exists := !a.ClusterWide || a.Store.Class(application.Class) != nil
+	switch {
+	case resolution.Candidates[0].Outcome != rules.NotAccepted:
+		remedy += "create the SchedulingClass " + words.Quote(application.Class)
+	case exists:
+		remedy += "add " + words.Quote(application.Class) + " to the tenant's allowedSchedulingClasses"
+	default:
+		remedy = "correct the application's spec.schedulingClass: there is no " + words.Class(application.Class)
 	}
 	return &pb.Finding{
 		Kind:      pb.FindingKind_FINDING_KIND_APPLICATION_FALLS_BACK,
 		Namespace: application.Namespace, ObjectKind: application.Application.Kind, Name: application.Application.Name,
-		Message: resolution.Warnings[0], Remedy: remedy + ", or change the application's spec.schedulingClass",
+		Message: resolution.Warnings[0], Remedy: remedy,
 	}
 }
 
