@@ -158,7 +158,9 @@ type Tenant struct {
 	// How many applications it holds.
 	Applications int32 `protobuf:"varint,12,opt,name=applications,proto3" json:"applications,omitempty"`
 	// What is amiss with its policy.
-	Warnings      []string `protobuf:"bytes,13,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	Warnings []string `protobuf:"bytes,13,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	// Whether the webhooks leave it out, so that its own pods get no class.
+	Exempt        bool `protobuf:"varint,14,opt,name=exempt,proto3" json:"exempt,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -282,6 +284,13 @@ func (x *Tenant) GetWarnings() []string {
 		return x.Warnings
 	}
 	return nil
+}
+
+func (x *Tenant) GetExempt() bool {
+	if x != nil {
+		return x.Exempt
+	}
+	return false
 }
 
 // An application and its class.
@@ -1265,7 +1274,7 @@ const file_placement_v1_browse_proto_rawDesc = "" +
 	"\x0ematching_nodes\x18\x05 \x01(\x05R\rmatchingNodes\x12!\n" +
 	"\ftenant_class\x18\x06 \x01(\bR\vtenantClass\x12\x18\n" +
 	"\atenants\x18\a \x01(\x05R\atenants\x12\"\n" +
-	"\fapplications\x18\b \x01(\x05R\fapplications\"\xe4\x03\n" +
+	"\fapplications\x18\b \x01(\x05R\fapplications\"\xfc\x03\n" +
 	"\x06Tenant\x12\x1c\n" +
 	"\tnamespace\x18\x01 \x01(\tR\tnamespace\x12\x16\n" +
 	"\x06parent\x18\x02 \x01(\tR\x06parent\x12\x14\n" +
@@ -1281,7 +1290,8 @@ const file_placement_v1_browse_proto_rawDesc = "" +
 	" \x01(\tR\blistFrom\x12.\n" +
 	"\x03own\x18\v \x01(\v2\x1c.placement.v1.TenantSettingsR\x03own\x12\"\n" +
 	"\fapplications\x18\f \x01(\x05R\fapplications\x12\x1a\n" +
-	"\bwarnings\x18\r \x03(\tR\bwarnings\"\x8e\x02\n" +
+	"\bwarnings\x18\r \x03(\tR\bwarnings\x12\x16\n" +
+	"\x06exempt\x18\x0e \x01(\bR\x06exempt\"\x8e\x02\n" +
 	"\vApplication\x12\x1c\n" +
 	"\tnamespace\x18\x01 \x01(\tR\tnamespace\x12>\n" +
 	"\vapplication\x18\x02 \x01(\v2\x1c.placement.v1.ApplicationRefR\vapplication\x12'\n" +

@@ -107,7 +107,7 @@ func Tenant(s *survey.Survey, tenant survey.Tenant) (*pb.Tenant, error) {
 	for _, finding := range findings {
 		described.Warnings = append(described.Warnings, finding.GetMessage())
 	}
-	if s.IsExempt(tenant.Own) {
+	if described.Exempt = s.IsExempt(tenant.Own); described.Exempt {
 		described.Warnings = append(described.Warnings, tenant.Namespace+" is exempt from the webhooks, so its pods get no class")
 	}
 	return described, err
