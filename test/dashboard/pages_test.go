@@ -38,16 +38,16 @@ var tour = []struct {
 		"#patches": {"Namespace tenant-globex", "Tenant globex"},
 	}},
 	{"classes", "/classes", map[string][]string{
-		"tbody": {"eu-west Runs only on nodes where", "5 nodes 3 0", "fast-disks", "does not exist", "one-per-node Never shares a node"},
+		"tbody": {"Must share a region with pods of class co-region-prod", "eu-west Runs only on nodes where the region is eu-west", "5 nodes 3 0", "fast-disks", "does not exist", "one-per-node Never shares a node"},
 	}},
 	{"class", "/classes/eu-west", map[string][]string{
 		"#users": {"3 tenants", "tenant-acme"},
-		"#map":   {"6 pods", "eu-west-a 3 pods", "eu-1 2 pods", "us-east-b", "us-2 1 pod, no match"},
+		"#map":   {"6 pods", "eu-west-a 3 pods", "eu-1 2 pods", "us-east-b", "us-2 1 pod outside"},
 	}},
 	{"explain", "/explain?namespace=tenant-acme&name=kafka-events-kafka-0", map[string][]string{
 		".chain":      {"Pod kafka-events-kafka-0", "StrimziPodSet", "Kafka kafka-events", "HelmRelease kafka-events"},
 		"#candidates": {"passed over one-per-nod from the application", "wins eu-west from the tenant"},
-		"#nodes":      {"5 of 8 nodes", "rules out 3 nodes"},
+		"#nodes":      {"5 of 8 nodes", "rules out 3 nodes: gpu-1, us-1, us-2."},
 	}},
 	{"explain-application", "/explain?namespace=tenant-research&name=VMInstance/trainer", map[string][]string{
 		"#answer": {"Its new pods get gpu, chosen by the application"},
@@ -59,7 +59,9 @@ var tour = []struct {
 	{"explain-hami", "/explain?namespace=tenant-research&name=inference", map[string][]string{
 		"#hami": {"hami.io/gpu-scheduler-policy spread the default"},
 	}},
-	{"audit", "/audit", map[string][]string{"#findings": {"8 findings", "13 pods read", "postgres-orders-1", "To fix: restart the pod"}}},
+	{"audit", "/audit", map[string][]string{"#findings": {
+		"8 findings", "13 pods read", `there is no class "one-per-nod"`, "postgres-orders-1", "It has no class", "To fix: restart the pod",
+	}}},
 	{"preview", "/preview", map[string][]string{"main": {"Nothing is applied"}}},
 }
 
@@ -124,7 +126,7 @@ func TestAMistakeInAnAddressIsNamed(t *testing.T) {
 		"/tenants?page=torn":                          {http.StatusBadRequest, "page_token"},
 		"/classes/nothing":                            {http.StatusNotFound, "nothing"},
 		"/audit?kind=nothing":                         {http.StatusBadRequest, "not a kind of finding"},
-		"/explain?name=web":                           {http.StatusBadRequest, "namespace"},
+		"/explain?name=web":                           {http.StatusBadRequest, "Namespace is required"},
 		"/explain?namespace=tenant-acme&name=nothing": {http.StatusNotFound, "nothing"},
 		"/explain?namespace=tenant-acme&name=a/b/c":   {http.StatusBadRequest, "as in Postgres/db"},
 	} {

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/yaml"
 
+	"github.com/cozystack/placement/test/harness"
 	"github.com/cozystack/placement/test/harness/local"
 )
 
@@ -36,6 +37,7 @@ func TestThePickerOffersOnlyWhatTheTenantMayUse(t *testing.T) {
 func TestThePickerStartsAtTheApplicationsOwnClass(t *testing.T) {
 	p := examples(t).visit(t).get("/tenants/tenant-acme?application=Postgres/db").says("option[selected]", "Postgres/db").lacks("#result")
 	equal(t, "checked", p.attributes("#picker [checked]", "value"), []string{"co-region-prod"})
+	examples(t).visit(t).get("/tenants/tenant-acme?application=Postgres/db&q=cache").says("option[selected]", "Postgres/db")
 }
 
 func TestThePickerGivesAPatchOnlyForWhatTheServiceAllows(t *testing.T) {
@@ -67,6 +69,15 @@ func TestThePolicyPickerGivesNoPatchThatAdmissionWouldRefuse(t *testing.T) {
 	v := examples(t).visit(t)
 	v.get("/tenants/tenant-initech/policy?class=fast-disks").says("#result", "Admission would refuse", "fast-disks").lacks("#patches")
 	v.get("/tenants/tenant-acme/policy?class=fast-disks").is(http.StatusBadRequest).says("#result", `no class "fast-disks"`).lacks("#patches")
+}
+
+func TestThePolicyPickerMovesNoPodOfAnExemptNamespace(t *testing.T) {
+	v := openOn(t, harness.Class("east", "{}")+`
+---
+{apiVersion: v1, kind: Namespace, metadata: {name: cozy-system, labels: {cozystack.io/system: "true"}}}
+---
+{apiVersion: v1, kind: Pod, metadata: {namespace: cozy-system, name: web}}`).visit(t)
+	v.get("/tenants/cozy-system/policy?class=east").says("main", "The webhooks leave this namespace out").says("#result .figures", "Pods 0")
 }
 
 // patch applies a picker's YAML, through the webhooks, and returns the object as stored.

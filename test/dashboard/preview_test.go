@@ -54,9 +54,9 @@ func TestAPreviewSaysWhatAdmissionWouldRefuse(t *testing.T) {
 
 func TestAChangeThatCannotBeReadIsKeptInTheForm(t *testing.T) {
 	for change, want := range map[string]string{
-		"kind: Namespace\nmetadata: [": "line 2",
+		"kind: Namespace\nmetadata: [": "Line 2",
 		"# Only a comment.":            "holds no object",
-		"just words":                   "line 1",
+		"just words":                   "Line 1",
 	} {
 		examples(t).visit(t).preview(change).is(http.StatusBadRequest).says("#result", want).says("textarea", strings.Fields(change)...)
 	}

@@ -57,7 +57,7 @@ func (p Patch) Command() (string, error) {
 	if p.group != "" {
 		resource, scope = resource+"."+p.group, " -n "+quote(p.namespace)
 	}
-	return "kubectl patch " + quote(resource+"/"+p.Name) + scope + " --type merge \\\n  -p " + quote(string(body)), err
+	return "kubectl patch " + quote(resource+"/"+p.Name) + scope + " \\\n  --type merge \\\n  -p " + quote(string(body)), err
 }
 
 // orNull gives null for an empty value, which in a merge patch removes the field.

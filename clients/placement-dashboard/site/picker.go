@@ -34,6 +34,9 @@ func (s *site) pick(ctx context.Context, v *visit, listed []*pb.Application) (pi
 			p.Class = application.GetRequestedClass()
 		}
 	}
+	if len(p.Applications) > 0 && p.Application != "" && !slices.Contains(p.Applications, p.Application) {
+		p.Applications = append(p.Applications, p.Application)
+	}
 	if !chosen {
 		return p, nil
 	}
@@ -43,9 +46,6 @@ func (s *site) pick(ctx context.Context, v *visit, listed []*pb.Application) (pi
 	}
 	if ref.GetKind() == names.TenantKind {
 		return p, invalid("the class of a Tenant is that of the namespace which it makes; change it on that tenant's page")
-	}
-	if len(p.Applications) > 0 && !slices.Contains(p.Applications, p.Application) {
-		p.Applications = append(p.Applications, p.Application)
 	}
 	// With no class there is nothing to stand in for the application's own, so ask as if it had none.
 	outcome := &pb.ResolveClassRequest{Namespace: v.Namespace}

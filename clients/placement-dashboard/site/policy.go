@@ -95,8 +95,12 @@ func (p *policyPage) choose(class string, ticked []string) error {
 func (p *policyPage) namespace() ([]byte, error) {
 	object := metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"}}
 	object.Name = p.Namespace
+	object.Labels = map[string]string{}
 	if p.OwnClass != "" {
-		object.Labels = map[string]string{names.Class: p.OwnClass}
+		object.Labels[names.Class] = p.OwnClass
+	}
+	if p.Policy.GetExempt() {
+		object.Labels[names.SystemLabel] = "true"
 	}
 	object.Annotations = map[string]string{names.Allowlist: strings.Join(p.Allowed, ",")}
 	if parent := p.Policy.GetParent(); parent != "" {

@@ -28,7 +28,7 @@ func problemOf(err error) *problem {
 	case codes.OutOfRange:
 		return &problem{http.StatusRequestEntityTooLarge, "That is too large", cause, ""}
 	case codes.Unauthenticated:
-		return &problem{http.StatusUnauthorized, "The token was not accepted", cause, "It may have expired. It must be one that the cluster's apiserver takes."}
+		return &problem{http.StatusUnauthorized, "The token was not accepted", cause, "Use one that the cluster's apiserver accepts."}
 	case codes.PermissionDenied:
 		return &problem{http.StatusForbidden, "You may not see this", cause, "Open a tenant of your own, or ask an administrator for access."}
 	case codes.NotFound:

@@ -16,7 +16,7 @@ type templates map[string]*template.Template
 func parseTemplates() templates {
 	shared := template.Must(template.New("").Funcs(template.FuncMap{
 		"asset": assetLink, "link": link, "tenantLink": tenantLink, "objectLink": objectLink, "applicationName": applicationName,
-		"number": number, "count": count, "percent": percent, "age": age, "sentence": sentence,
+		"number": number, "count": count, "percent": percent, "age": age, "sentence": sentence, "clause": clause,
 		"source": source, "finding": findingKindOf, "yaml": asYAML,
 	}).ParseFS(files, "templates/_*.html"))
 	pages, _ := fs.Glob(files, "templates/[^_]*.html")

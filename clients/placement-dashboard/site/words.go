@@ -1,6 +1,7 @@
 package site
 
 import (
+	"regexp"
 	"strings"
 	"time"
 
@@ -37,8 +38,19 @@ func percent(part, whole int32) int64 {
 
 func age(d *durationpb.Duration) string { return d.AsDuration().Round(100 * time.Millisecond).String() }
 
-// sentence ends a message with a full stop. It keeps the first letter, which may be a name's.
-func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }
+// openers are words that start messages. Any other may be a name, whose case must be kept.
+var openers = regexp.MustCompile(`^(a|an|class|it|its|line|namespace|no|nothing|pod|that|the|there|this) `)
+
+// sentence gives one of the service's messages a capital and a full stop.
+func sentence(text string) string {
+	if openers.MatchString(text) {
+		text = strings.ToUpper(text[:1]) + text[1:]
+	}
+	return clause(text)
+}
+
+// clause ends a message that follows a colon.
+func clause(text string) string { return strings.TrimSuffix(text, ".") + "." }
 
 func source(s pb.ClassSource) string {
 	switch s {
