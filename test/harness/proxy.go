@@ -84,6 +84,8 @@ func IsCacheUpkeep(r *http.Request) bool {
 	case "/api/v1/namespaces", "/api/v1/nodes",
 		"/apis/cozystack.io/v1alpha1/schedulingclasses", "/apis/helm.toolkit.fluxcd.io/v2/helmreleases":
 		return true
+	case "/apis/helm.toolkit.fluxcd.io/v2/namespaces/default/helmreleases":
+		return r.URL.Query().Get("limit") == "1" // The probe for the newest revision.
 	}
 	return false
 }
