@@ -10,8 +10,7 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
-	_ "google.golang.org/grpc/balancer/leastrequest" // Named by serviceConfig.
-	_ "google.golang.org/grpc/health"                // Likewise.
+	_ "google.golang.org/grpc/health" // Named by serviceConfig.
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/resolver"
 	"google.golang.org/grpc/resolver/manual"
@@ -21,11 +20,9 @@ import (
 	"github.com/cozystack/placement/services/platform/telemetry"
 )
 
-// Calls go to the replica with the fewest under way. That is what steers a second try, and the
-// calls after it, away from a replica that hangs: round-robin would keep returning to it.
 // No RPC changes anything, so all may be repeated.
 const serviceConfig = `{
-	"loadBalancingConfig": [{"least_request_experimental": {"choiceCount": 10}}],
+	"loadBalancingConfig": [{"` + balancerName + `": {}}],
 	"healthCheckConfig": {"serviceName": "placement.v1.PlacementService"},
 	"methodConfig": [{
 		"name": [{"service": "placement.v1.PlacementService"}],
@@ -71,7 +68,8 @@ func Dial(config Config, extra ...grpc.DialOption) (*Client, error) {
 		grpc.WithDisableServiceConfig(), // Spares a DNS TXT look-up.
 		grpc.WithDefaultServiceConfig(serviceConfig),
 		grpc.WithMaxCallAttempts(8),
-		grpc.WithChainUnaryInterceptor(hedge),
+		grpc.WithChainUnaryInterceptor(trackUnary, hedge),
+		grpc.WithChainStreamInterceptor(trackStream),
 		// grpc-go would wait up to two minutes before it tried a restarted replica again.
 		grpc.WithConnectParams(grpc.ConnectParams{
 			Backoff:           backoff.Config{BaseDelay: 50 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: time.Second},
