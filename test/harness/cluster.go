@@ -41,6 +41,9 @@ type Cluster struct {
 	Kubeconfig string
 	Client     kubernetes.Interface
 	Dynamic    dynamic.Interface
+
+	// serving is the apiserver's certificate. Its key also signs service account tokens.
+	serving local.KeyPair
 }
 
 // StartCluster starts a control plane with no CRDs, which ends with the sandbox.
@@ -109,6 +112,7 @@ func (c *Cluster) startAPIServer(etcd string, extra []string) error {
 	if err := errors.Join(addressErr, servingErr, tokensErr); err != nil {
 		return err
 	}
+	c.serving = serving
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {
 		return err

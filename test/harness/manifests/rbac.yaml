@@ -17,7 +17,7 @@ rules:
 - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
 # Owners of pods.
 - {apiGroups: [""], resources: [persistentvolumeclaims, replicationcontrollers], verbs: [get]}
-- apiGroups: [apps, batch, apps.kruise.io, postgresql.cnpg.io, kubevirt.io, cluster.x-k8s.io, infrastructure.cluster.x-k8s.io]
+- apiGroups: [apps, batch, apps.cozystack.io, apps.kruise.io, postgresql.cnpg.io, kubevirt.io, cluster.x-k8s.io, infrastructure.cluster.x-k8s.io]
   resources: ["*"]
   verbs: [get]
 ---
