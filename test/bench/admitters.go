@@ -25,8 +25,8 @@ const (
 
 var (
 	classPointer  = strings.ReplaceAll(names.Class, "/", "~1")
-	constantPatch = base64.StdEncoding.EncodeToString(fmt.Appendf(nil, `[{"op":"add","path":"/metadata/annotations/%s","value":%q},`+
-		`{"op":"add","path":"/metadata/labels/%[1]s","value":%[2]q},{"op":"add","path":"/spec/schedulerName","value":%q}]`, classPointer, constantClass, names.Scheduler))
+	constantPatch = fmt.Appendf(nil, `[{"op":"add","path":"/metadata/annotations/%s","value":%q},`+
+		`{"op":"add","path":"/metadata/labels/%[1]s","value":%[2]q},{"op":"add","path":"/spec/schedulerName","value":%q}]`, classPointer, constantClass, names.Scheduler)
 )
 
 func (b *bench) installAdmitters(ctx context.Context, stack *harness.Stack) error {
@@ -56,7 +56,7 @@ func answerConstantly(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.Copy(io.Discard, r.Body)
 	patch := ""
 	if r.URL.Path == "/mutate" {
-		patch = `,"patchType":"JSONPatch","patch":"` + constantPatch + `"`
+		patch = `,"patchType":"JSONPatch","patch":"` + base64.StdEncoding.EncodeToString(constantPatch) + `"`
 	}
 	w.Header().Set("Content-Type", "application/json")
 	fmt.Fprintf(w, `{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{"uid":%q,"allowed":true%s}}`, admission.ReadUID(start.Bytes()), patch)

@@ -56,7 +56,7 @@ func (b *bench) survey(ctx context.Context) error {
 			}
 			contenders, sizes = append(contenders, c), append(sizes, figure(float64(len(body))/1e3))
 		}
-		r, err := b.compare(contenders, func(c *contender) (result, error) { return c.loadFor(ctx, 1, b.round/40) })
+		r, err := b.compare(contenders, func(c *contender) (result, error) { return c.loadFor(ctx, 1, b.round/20) })
 		if err != nil {
 			return fmt.Errorf("%s: %w", kind.name, err)
 		}
