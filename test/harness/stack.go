@@ -2,19 +2,9 @@ package harness
 
 import (
 	"context"
-	_ "embed" // For the manifests.
 	"testing"
 
 	"github.com/cozystack/placement/test/harness/local"
-)
-
-var (
-	// RBAC is placementd's namespace, and the rights of its service account.
-	//go:embed manifests/rbac.yaml
-	RBAC string
-	// Webhooks is the shim's webhook configurations, for InstallWebhooks.
-	//go:embed manifests/webhooks.yaml
-	Webhooks string
 )
 
 // StackOptions say what a Stack runs.
