@@ -47,6 +47,7 @@ func TestValuesReachThePods(t *testing.T) {
 		"shim.resources.limits.memory=2G":                    "value: 1716MiB",
 		"image.repository=example.com:5000/a/b,image.tag=v1": `image: "example.com:5000/a/b:v1"`,
 		"placementd.extraArgs={--max-staleness=5s}":          `- "--max-staleness=5s"`,
+		"excludedNamespaces={legacy}":                        "--exempt-namespaces=kube-system,default,placement-system,legacy",
 		"shim.apiserverCAConfigMap=front-ca":                 "--apiserver-ca-file=/tls/apiserver-ca.crt",
 	} {
 		if rendered, err := render("--set=" + values); err != nil || !strings.Contains(rendered, want) {

@@ -27,6 +27,11 @@ metadata:
     {{- include "placement.labels" (first .) | nindent 4 }}
 {{- end }}
 
+{{/* The namespaces that the webhooks leave out by name, between commas. */}}
+{{- define "placement.excludedNamespaces" -}}
+{{ concat (list "kube-system" "default" .Release.Namespace) (.Values.excludedNamespaces | default list) | uniq | join "," }}
+{{- end }}
+
 {{- define "placement.image" -}}
 {{ .Values.image.repository | default "placement" }}:{{ .Values.image.tag | default .Chart.AppVersion }}{{ with .Values.image.digest }}@{{ . }}{{ end }}
 {{- end }}

@@ -18,7 +18,7 @@ Takes a dict of root, name, path, rules, conditions (a map of names to CEL) and 
 {{- $root := .root }}
 {{- $values := $root.Values }}
 {{- $partial := and (eq $values.mode "partial") (not .clusterScoped) }}
-{{- $excluded := concat (list "kube-system" "default" $root.Release.Namespace) ($values.excludedNamespaces | default list) | uniq }}
+{{- $excluded := include "placement.excludedNamespaces" $root | splitList "," }}
 {{- range $shadow := list false true }}
 - name: {{ $.name }}{{ if $shadow }}.shadow{{ end }}.placement.cozystack.io
   clientConfig:

@@ -1,5 +1,6 @@
 {{- $args := list
   (print "--delivery=" .Values.delivery)
+  (print "--exempt-namespaces=" (include "placement.excludedNamespaces" .))
   "--tls-cert-file=/tls/tls.crt"
   "--tls-key-file=/tls/tls.key"
   "--client-ca-file=/tls/ca.crt"
