@@ -99,9 +99,9 @@ func (r *release) panelQueries(t *testing.T) (queries []string) {
 
 var sampleName, sampleLabel = regexp.MustCompile(`^\w+`), regexp.MustCompile(`(\w+)="([^"]*)"`)
 
-// parseSeries adds what Prometheus does to a scrape: the label job, and the metric up.
+// parseSeries adds the label job, as Prometheus does.
 func parseSeries(page, job string) (all []series) {
-	for line := range strings.Lines("up 1\n" + page) {
+	for line := range strings.Lines(page) {
 		s := series{"__name__": sampleName.FindString(line), "job": job}
 		for _, label := range sampleLabel.FindAllStringSubmatch(line, -1) {
 			s[label[1]] = label[2]

@@ -3,12 +3,12 @@ groups:
   - name: placement
     rules:
       - alert: PlacementDown
-        expr: absent(up{job="placementd"} == 1) or absent(up{job="placement-shim"} == 1)
+        expr: absent(placement_build_info{program="placementd"}) or absent(placement_build_info{program="placement-shim"})
         for: 2m
         labels: {severity: critical}
         annotations:
           summary: A tier of Placement has no pod that can be scraped.
-          description: Where Placement enforces, new pods are refused until both tiers are back.
+          description: Where Placement enforces, new pods are refused until {{ $labels.program }} is back.
 
       - alert: PlacementUnreachable
         expr: >-
@@ -51,12 +51,12 @@ groups:
           description: "{{ $labels.pod }} cannot show that its {{ $labels.kind }} cache is current."
 
       - alert: PlacementNotRedundant
-        expr: count by (job) (up{job=~"placementd|placement-shim"} == 1) < 2
+        expr: count by (program) (placement_build_info{program=~"placementd|placement-shim"}) < 2
         for: 15m
         labels: {severity: warning}
         annotations:
           summary: A tier of Placement has one pod left.
-          description: If the last pod of {{ $labels.job }} stops, new pods are refused.
+          description: If the last pod of {{ $labels.program }} stops, new pods are refused.
 
       - alert: PlacementReadsFailing
         expr: sum(rate(placement_live_reads_total{result="failed"}[5m])) > 0

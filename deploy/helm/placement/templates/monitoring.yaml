@@ -6,7 +6,7 @@ kind: PodMonitor
 spec:
   selector:
     matchLabels: {app.kubernetes.io/part-of: placement}
-  # The alerts and panels tell the programs apart by job.
+  # The panels tell the programs apart by job.
   jobLabel: app.kubernetes.io/name
   podMetricsEndpoints:
     - port: admin
