@@ -36,6 +36,8 @@ type ClusterOptions struct {
 type Cluster struct {
 	*local.Sandbox
 	APIServer *local.Process
+	// Etcd is the URL of the apiserver's storage.
+	Etcd string
 	// Config has the apiserver's URL and the administrator's token. Kubeconfig is a file that says the same.
 	Config     *rest.Config
 	Kubeconfig string
@@ -53,6 +55,7 @@ func StartCluster(sandbox *local.Sandbox, options ClusterOptions) (*Cluster, err
 	if err != nil {
 		return nil, err
 	}
+	c.Etcd = etcd
 	if err := c.startAPIServer(etcd, options.APIServerArgs); err != nil {
 		return nil, err
 	}
