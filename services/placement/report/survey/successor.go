@@ -64,7 +64,7 @@ func (s *Survey) templateOf(pod *Pod) (*template, error) {
 // Successor gives the pod that would be sent to admission in place of a stored one, as far as
 // its class depends on it.
 func (s *Survey) Successor(policy rules.Policy, pod *Pod) (*state.Pod, error) {
-	if pod.Stamped() || pod.Class() == "" && pod.written == nil {
+	if pod.Stamped() {
 		return pod.asking(""), nil
 	}
 	switch template, err := s.templateOf(pod); {
@@ -104,7 +104,8 @@ func (s *Survey) OwnConstraints(pod *Pod) (state.Constraints, error) {
 	if err != nil {
 		return state.Constraints{}, err
 	}
-	if template != nil {
+	// A DaemonSet ties each pod to a node, which its template does not show.
+	if template != nil && pod.Links.Owners[0].Kind != "DaemonSet" {
 		return (&state.Pod{Name: pod.Name, ConstraintsJSON: template.constraintsJSON}).Constraints()
 	}
 	merged, err := pod.Constraints()

@@ -111,9 +111,14 @@ func (s *Survey) Tenants(namespace string) ([]Tenant, error) {
 // Ancestry gives the names from the top of a namespace's tree down to the namespace itself.
 func (s *Survey) Ancestry(namespace *state.Namespace) []string {
 	path := []string{namespace.Name}
-	for namespace.Parent != "" && !slices.Contains(path, namespace.Parent) {
+	for namespace.Parent != "" {
 		parent := s.Store.Namespace(namespace.Parent)
 		if parent == nil || !parent.Is(namespace.ParentUID) {
+			break
+		}
+		if cycle := slices.Index(path, parent.Name); cycle >= 0 {
+			// Its first name stands at the top, wherever the climb began, so that it shows as one tree.
+			path = path[:slices.Index(path, slices.Min(path[cycle:]))+1]
 			break
 		}
 		path, namespace = append(path, parent.Name), parent
