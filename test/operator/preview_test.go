@@ -1,0 +1,68 @@
+package operator_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	pb "github.com/cozystack/placement/proto/placement/v1"
+	"github.com/cozystack/placement/test/harness"
+)
+
+func TestPreviewNamesWhatMoves(t *testing.T) {
+	service := acme(t,
+		harness.Release("tenant-root", "Tenant", "acme", "east"), // An administrator wrote its list on the namespace.
+		toJSON(pod("tenant-acme", "db-1", of("Postgres", "db"), asking("west"))),
+		toJSON(pod("tenant-acme", "db-2", of("Postgres", "db"), asking("west"), selecting("disk", "hdd"))),
+		toJSON(pod("tenant-acme-dev", "web", asking("east"))),
+	)
+	for name, c := range map[string]struct {
+		only, apply, remove string
+		effects             []string
+		says                string
+	}{
+		"a tightened list": {
+			apply: child("tenant-acme", "tenant-root", "east"), says: "2 pods of 1 application move at their next restart",
+			effects: []string{"Postgres db", "Pod db-1", "Pod db-2"},
+		},
+		"a class that strands one pod": {
+			apply: harness.Class("west", "{nodeSelector: {disk: ssd}}"), says: "2 pods of 1 application move at their next restart; 1 pod would have no node",
+			effects: []string{"Postgres db", "Pod db-1", "Pod db-2"},
+		},
+		"one tenant's part": {
+			only: "tenant-acme-dev", apply: harness.Class("east", onMars), says: "1 pod moves at its next restart; 1 pod would have no node",
+			effects: []string{"Namespace tenant-acme-dev", "Pod web"},
+		},
+		"a Tenant that never had a list keeps the namespace's": {apply: application("tenant-root", "Tenant", "acme", "{schedulingClass: east, etcd: true}"), says: "no tenant, application or pod changes"},
+		"a new application": {apply: application("tenant-acme", "Redis", "new", "{schedulingClass: west}"), effects: []string{"Redis new"}, says: "no pod moves"},
+		"a Namespace with no owner": {
+			apply: harness.Tenant("tenant-acme-dev", "west"), says: "leaves its parent tenant-acme",
+			effects: []string{"Namespace tenant-acme-dev", "Pod web"},
+		},
+		"a class in use is deleted": {remove: harness.Class("west", "{}"), effects: []string{"Postgres db", "Pod db-1", "Pod db-2"}, says: "is in use by Postgres db"},
+		"a class that is gone":      {remove: harness.Class("ghost", "{}"), says: "it does not exist"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			response, err := preview(t.Context(), service, &pb.PreviewRequest{Namespace: c.only, Apply: toManifests(t, c.apply), Delete: toManifests(t, c.remove)})
+			check(t, err)
+			var effects []string
+			for _, effect := range response.GetEffects() {
+				effects = append(effects, effect.GetObjectKind()+" "+effect.GetName())
+			}
+			if !slices.Equal(effects, c.effects) || !strings.Contains(response.GetSummary().String(), c.says) {
+				t.Errorf("%v\n%s", response.GetSummary(), cmp.Diff(c.effects, effects))
+			}
+		})
+	}
+}
+
+func TestPreviewOfNothingThatMovesPodsIsRefused(t *testing.T) {
+	_, err := preview(t.Context(), acme(t), &pb.PreviewRequest{Apply: toManifests(t, harness.Node("node-e1"))})
+	if status.Code(err) != codes.InvalidArgument {
+		t.Errorf("got %v", err)
+	}
+}
