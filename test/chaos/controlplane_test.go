@@ -4,9 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/discovery"
 
@@ -39,6 +43,13 @@ func TestPlacementSurvives(t *testing.T) {
 		})
 	}
 
+	t.Run("a cluster in which nothing happens, and is never stale", func(t *testing.T) {
+		time.Sleep(defaultStaleness + 5*time.Second)
+		if err := replica.Ready(t.Context()); err != nil || strings.Contains(replica.Log(), "not answering") {
+			t.Errorf("it has been stale: %v", err)
+		}
+	})
+
 	// The Service does not exist, so the apiserver has nothing to connect to.
 	t.Run("an unrelated aggregated API that is down", func(t *testing.T) {
 		stack.MustApply(t, `
@@ -62,14 +73,16 @@ spec: {group: broken.example.com, version: v1, groupPriorityMinimum: 100, versio
 	})
 
 	t.Run("a restart of the apiserver", func(t *testing.T) {
+		// A starting apiserver does not serve its CRDs at once, which must not pass for their absence.
+		watchReviews(t, stack, pod, "west")
 		stack.APIServer.Kill()
 		awaitUnready(t, replica, "cache is stale")
 		local.Check(t, stack.RestartAPIServer())
 		back := time.Now()
 		local.Check(t, replica.AwaitReady())
 		t.Logf("it was ready %s after the apiserver", time.Since(back).Round(100*time.Millisecond))
-		followsEdits(t)
 	})
+	t.Run("and follows edits after it", followsEdits)
 
 	t.Run("the SchedulingClass CRD being removed and installed again", func(t *testing.T) {
 		crd, err := harness.ClassCRD()
@@ -96,5 +109,26 @@ spec: {group: broken.example.com, version: v1, groupPriorityMinimum: 100, versio
 		stack.MustApply(t, crd)
 		followsEdits(t)
 		awaitGauge(t, "placement_cache_objects", "HelmRelease", 1)
+	})
+}
+
+// watchReviews sends a pod straight to the shim until the test ends. It must get a class, or a 503.
+func watchReviews(t *testing.T, stack *harness.Stack, pod *corev1.Pod, class string) {
+	t.Helper()
+	request := reviewOf(t, pod)
+	var sending sync.WaitGroup
+	t.Cleanup(sending.Wait)
+	sending.Go(func() {
+		for ticks := time.Tick(20 * time.Millisecond); ; <-ticks {
+			got, err := stack.Admit(t.Context(), request, "/mutate")
+			switch {
+			case t.Context().Err() != nil:
+				return
+			case got.Refusal != nil && got.Refusal.Code == http.StatusServiceUnavailable:
+			case err != nil || got.Refusal != nil || !strings.Contains(string(got.Object), `"`+class+`"`):
+				t.Errorf("got %v, %v and %s", err, got.Refusal, got.Object)
+				return
+			}
+		}
 	})
 }

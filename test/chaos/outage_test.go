@@ -105,15 +105,3 @@ func TestAReplicaThatLosesItsRightsStopsAnsweringAndSaysWhy(t *testing.T) {
 		awaitUnready(t, product.Replicas[0], "Namespace cache is stale", "forbidden")
 	}, func() { cluster.MustApply(t, rights) })
 }
-
-func TestAQuietClusterIsNeverStale(t *testing.T) {
-	t.Parallel()
-	cluster, err := harness.StartCluster(local.ForTest(t), harness.ClusterOptions{})
-	local.Check(t, err)
-	local.Check(t, cluster.InstallCRDs(t.Context()))
-	replica := cluster.PlacementForTest(t, harness.StackOptions{}).Replicas[0]
-	time.Sleep(2 * defaultStaleness)
-	if err := replica.Ready(t.Context()); err != nil || strings.Contains(replica.Log(), "not answering") {
-		t.Errorf("it has been stale: %v", err)
-	}
-}

@@ -52,11 +52,7 @@ func TestBothTiersFinishAReviewThatIsUnderWayAtSIGTERM(t *testing.T) {
 	t.Parallel()
 	noDelay := []string{"--drain-delay=0"}
 	stack := shared.PlacementForTest(t, harness.StackOptions{Product: local.ProductOptions{ServiceArgs: noDelay, ShimArgs: noDelay}, Proxied: true})
-	namespace := unique("tenant")
-	stack.MustApply(t, harness.Class("east", "{}"), harness.Class("west", "{}"), harness.Tenant(namespace, "east", "west"),
-		harness.Release(namespace, "Postgres", "db", "west"))
-	request := reviewOf(t, harness.PodOf(stack.MustStore(t, harness.Database(namespace, "db", "postgres-db"))))
-	local.Check(t, stack.AwaitCaches(t.Context(), namespace))
+	request := reviewOf(t, podThatAsksForWest(t, shared))
 
 	tiers := []*local.Server{stack.Shim, stack.Replicas[0]}
 	terminate := sync.OnceValue(func() (err error) {

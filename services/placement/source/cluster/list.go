@@ -57,7 +57,7 @@ func (r *reader) listPages(ctx context.Context, at resource, l listing, each fun
 			}
 			defer body.Close()
 			buffer.Reset()
-			_, err = buffer.ReadFrom(body)
+			_, err = buffer.ReadFrom(&shallow{Reader: body})
 			return err
 		}
 		var err error

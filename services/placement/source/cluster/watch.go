@@ -59,7 +59,8 @@ func (i *informer) open(ctx context.Context, version string) (*watchStream, erro
 		cancel()
 		return nil, err
 	}
-	return &watchStream{informer: i, body: body, cancel: cancel, in: jsontext.NewDecoder(body, state.Lenient), due: due, length: length}, nil
+	in := jsontext.NewDecoder(&shallow{Reader: body}, state.Lenient)
+	return &watchStream{informer: i, body: body, cancel: cancel, in: in, due: due, length: length}, nil
 }
 
 // watchStream decodes events straight into trimmed objects, and notes how the watch ended.
