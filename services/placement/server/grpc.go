@@ -38,7 +38,7 @@ type Security struct {
 
 // NewGRPC puts a service behind its interceptors, with reflection and health. Health follows the
 // source until ctx ends; Shutdown on it tells clients to move away.
-func NewGRPC(ctx context.Context, service *Service, security Security) (*grpc.Server, *Health) {
+func NewGRPC(ctx context.Context, service *Service, security Security, extra ...grpc.ServerOption) (*grpc.Server, *Health) {
 	guard := guard{security.Gate, service.source}
 	recovered := recovery.WithRecoveryHandlerContext(func(ctx context.Context, cause any) error {
 		slog.ErrorContext(ctx, "a handler panicked", "cause", cause, "stack", string(debug.Stack()))
@@ -66,7 +66,7 @@ func NewGRPC(ctx context.Context, service *Service, security Security) (*grpc.Se
 	if telemetry.Exporting() {
 		options = append(telemetry.ServerTracing(), options...)
 	}
-	server := grpc.NewServer(options...)
+	server := grpc.NewServer(append(options, extra...)...)
 	pb.RegisterPlacementServiceServer(server, service)
 	reflection.Register(server)
 	healthServer := newHealth(ctx, service.source.Ready)
