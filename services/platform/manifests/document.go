@@ -79,4 +79,28 @@ func (d Document) InNamespace(namespace string) (Document, error) {
 	return d, err
 }
 
+// WithoutBody gives the document with only what ties it to other objects. Its annotations go too,
+// as kubectl keeps a copy of the body in one.
+func (d Document) WithoutBody() (Document, error) {
+	var object struct {
+		APIVersion string `json:"apiVersion"`
+		Kind       string `json:"kind"`
+		Metadata   struct {
+			Namespace string         `json:"namespace,omitempty"`
+			Name      string         `json:"name,omitempty"`
+			UID       jsontext.Value `json:"uid,omitempty"`
+			Labels    jsontext.Value `json:"labels,omitempty"`
+			Owners    jsontext.Value `json:"ownerReferences,omitempty"`
+		} `json:"metadata"`
+	}
+	err := json.Unmarshal(d.JSON, &object)
+	if err == nil {
+		d.JSON, err = json.Marshal(&object)
+	}
+	return d, err
+}
+
+// File is the Position without its line.
+func (d Document) File() string { return d.Position[:max(0, strings.LastIndex(d.Position, ":"))] }
+
 func (d Document) isList() bool { return strings.HasSuffix(d.Kind, "List") && d.Name == "" }

@@ -34,6 +34,11 @@ func Read(paths []string, stdin io.Reader) ([]Document, error) {
 	return all, nil
 }
 
+// HasExtension reports whether a file's name is that of a manifest.
+func HasExtension(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
+}
+
 func expand(path string) ([]string, error) {
 	if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
 		return []string{path}, nil // Opening it reports the error.
@@ -47,7 +52,7 @@ func expand(path string) ([]string, error) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
+		case !entry.IsDir() && HasExtension(name):
 			files = append(files, filepath.Join(path, name))
 		}
 		return nil

@@ -1,0 +1,16 @@
+// Command placementctl explains, audits, previews and checks where pods may run.
+package main
+
+import (
+	"context"
+	"log/slog"
+	"os"
+
+	"github.com/cozystack/placement/clients/placementctl/cli"
+	"github.com/cozystack/placement/clients/placementctl/offline"
+)
+
+func main() {
+	slog.SetDefault(offline.Logger(os.Stderr))
+	os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
