@@ -1,7 +1,8 @@
 .PHONY: demo-dashboard test-browser bench-dashboard
 
 demo-dashboard: ## Run the demo, and keep its dashboard open until Ctrl-C
-	@go run ./test/demo -stay
+	@go build -o bin/.test/demo ./test/demo
+	@bin/.test/demo -stay
 
 test-browser: ## Test the dashboard in a headless browser; needs chromium on PATH
 	go test -tags browser -timeout 45m -run '^TestInABrowser' ./test/dashboard
