@@ -17,7 +17,7 @@ var subcommand = regexp.MustCompile(`(?m)^  ([a-z-]+) +[A-Z][a-z]`)
 func flags(p *page) error {
 	p.paragraph("## Flags")
 	p.paragraph("In the chart, add flags with `extraArgs`. The servers export traces as the standard `OTEL_*` variables say.")
-	for _, program := range []string{local.Placementd, local.Shim, dashboard} {
+	for _, program := range []string{local.Placementd, local.Shim, dashboard, "placementctl"} {
 		binary, err := local.Build(program)
 		if err != nil {
 			return err
