@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -34,20 +32,10 @@ func (b *bench) scale(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var startPeak float64
-	starts, err := b.compare([]*contender{
-		{name: "listing", callers: []call{large.list}},
-		{name: "starting", callers: []call{func(ctx context.Context, _ int) error {
-			err := large.restart(ctx)
-			used, memoryErr := memoryOf(large.service.Process)
-			startPeak = max(startPeak, used.peak)
-			return errors.Join(err, memoryErr)
-		}}},
-	}, func(c *contender) (result, error) { return c.loadWith(ctx, 1) })
+	starts, err := b.timeStarts(ctx, large)
 	if err != nil {
 		return err
 	}
-
 	var deciders, editors []*contender
 	for _, s := range []*site{large, small} {
 		decider, deciderErr := newResolver("deciding", s.Sandbox, s.Product, s.world, aboutPodOfRelease)
@@ -80,16 +68,16 @@ func (b *bench) scale(ctx context.Context) error {
 
 	b.heading("At scale", "%s behind a real apiserver. Memory is the resident set, with the pages of the binary.", large.world)
 	b.table("Measure", "This size", "A hundredth")
-	b.row("Listing the four kinds, ms", figure(starts[0].elapsed), "")
-	b.row("From start to ready, ms", figure(starts[1].elapsed), "")
+	b.row("Listing the four kinds, ms", figure(starts.listing), "")
+	b.row("From start to ready, ms", figure(starts.ready), "")
 	b.row("CPU a decision, µs", figure(decisions[0].cpu), figure(decisions[1].cpu))
 	b.row("CPU a policy edit and the answer that awaits it, µs", figure(written[0].cpu), figure(written[1].cpu))
 	b.row("From sending a policy write to that answer, p50, ms", figure(written[0].p50), figure(written[1].p50))
 	b.targets()
 	b.atMost("placementd's memory after load", service.now, 150, " MiB")
-	b.atMost("placementd's memory at its start-up peak", startPeak, 300, " MiB")
+	b.atMost("placementd's memory at its start-up peak", starts.peak, 300, " MiB")
 	b.atMost("The shim's memory at its peak under load", shim.peak, 40, " MiB")
-	b.atMost("Time to ready, against listing", starts[1].elapsed/starts[0].elapsed, 1.5, "×")
+	b.atMost("Time to ready, against listing", starts.ready/starts.listing, 1.5, "×")
 	b.atMost("CPU a decision, against a hundredth", decisions[0].cpu/decisions[1].cpu, 1.2, "×")
 	b.atMost("CPU a policy edit, against a hundredth", written[0].cpu/written[1].cpu, 1.2, "×")
 	b.atMost("From sending a policy write to the first answer that reflects it, p99", written[0].p99, 100, " ms")
@@ -107,34 +95,6 @@ func (b *bench) startSite(ctx context.Context, w world) (*site, error) {
 		return nil, err
 	}
 	return &site{stack, w, stack.Replicas[0]}, nil
-}
-
-// list reads the four kinds side by side, each in one request, and decodes nothing.
-func (s *site) list(ctx context.Context, _ int) error {
-	group, ctx := errgroup.WithContext(ctx)
-	for _, objects := range s.cached() {
-		group.Go(func() error {
-			body, err := s.Client.Discovery().RESTClient().Get().AbsPath(objects.path("")).
-				SetHeader("Accept", "application/json").SetHeader("Accept-Encoding", "identity").Stream(ctx)
-			if err != nil {
-				return err
-			}
-			_, err = io.Copy(io.Discard, body)
-			return errors.Join(err, body.Close())
-		})
-	}
-	return group.Wait()
-}
-
-// restart polls more often than AwaitReady, whose pauses would count as time to start.
-func (s *site) restart(ctx context.Context) error {
-	if err := s.service.Restart(); err != nil {
-		return err
-	}
-	for s.service.Ready(ctx) != nil && ctx.Err() == nil {
-		time.Sleep(20 * time.Millisecond)
-	}
-	return ctx.Err()
 }
 
 // aboutPodOfRelease needs no owner in the cluster: the pod has Flux's label itself.
