@@ -26,7 +26,7 @@ func main() {
 }
 
 // quietUnlessAsked stops the SDK from writing trace lines for Terraform to parse and throw away,
-// which costs a large plan more than its questions do.
+// which slows a large plan.
 func quietUnlessAsked() {
 	if cmp.Or(os.Getenv("TF_LOG"), os.Getenv("TF_LOG_PROVIDER"), os.Getenv("TF_LOG_SDK")) == "" {
 		_ = os.Setenv("TF_LOG_SDK", "off") // It fails only for a malformed name.

@@ -55,14 +55,14 @@ subjects: [{kind: ServiceAccount, namespace: %[1]q, name: tenant}]
 		return "", err
 	}
 	right := authorizationv1.ResourceAttributes{Namespace: namespace, Group: names.Group, Resource: names.AccessResource, Verb: "get"}
-	if err := c.awaitRight(ctx, "system:serviceaccount:"+namespace+":tenant", right); err != nil {
+	if err := c.AwaitRight(ctx, "system:serviceaccount:"+namespace+":tenant", right); err != nil {
 		return "", err
 	}
 	return c.Token(ctx, namespace, "tenant")
 }
 
-// awaitRight outwaits the authorizer's cache, lest placementd cache a denial.
-func (c *Cluster) awaitRight(ctx context.Context, user string, right authorizationv1.ResourceAttributes) error {
+// AwaitRight outwaits the authorizer's cache, lest placementd cache a denial.
+func (c *Cluster) AwaitRight(ctx context.Context, user string, right authorizationv1.ResourceAttributes) error {
 	review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{User: user, ResourceAttributes: &right}}
 	return local.Wait(ctx, "the rights of "+user, func(ctx context.Context) error {
 		answer, err := c.Client.AuthorizationV1().SubjectAccessReviews().Create(ctx, review, metav1.CreateOptions{})

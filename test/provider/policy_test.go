@@ -144,3 +144,16 @@ func podOf(namespace, application string, i int) string {
 	return fmt.Sprintf(`{apiVersion: v1, kind: Pod, metadata: {namespace: %s, name: %s-%d, labels: {%s: %s}}, spec: {containers: [{name: main, image: app}]}}`,
 		namespace, application, i, names.FluxName, harness.ReleaseName("Postgres", application))
 }
+
+func TestAPolicyThatHelmHasTakenOverIsAConflictAndCanStillBeRemoved(t *testing.T) {
+	stack := shared(t, tenantWithClasses("over")...)
+	live := namespaceIn(t, stack, "tenant-over")
+	w := newWorkspace(t, stack, policy(live.name, `scheduling_class = "over-west"`))
+	w.apply().succeeds()
+	live.apply("helm-controller", harness.Tenant(live.name, "over-east"))
+	w.plan().fails("conflict with another manager")
+	w.plan("-destroy", "-refresh=false").does("delete " + thePolicy)
+	w.configure("")
+	w.apply().does("delete " + thePolicy)
+	live.hasPolicy("over-east", "")
+}

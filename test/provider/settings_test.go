@@ -82,7 +82,7 @@ func TestChecksRunAgainstManifestsWithNoCluster(t *testing.T) {
 func TestTheExamplesRunOnTheInstalledProvider(t *testing.T) {
 	stack := shared(t, harness.Tenant("tenant-acme", ""))
 	w := newWorkspace(t, stack, "")
-	local.Check(t, errors.Join(os.Remove(w.path(".tofurc")), os.Remove(w.path("main.tf"))))
+	local.Check(t, errors.Join(os.Remove(w.path(".terraformrc")), os.Remove(w.path("main.tf"))))
 	examples := filepath.Join(local.Root(), "clients", "terraform-provider-placement", "examples")
 	local.Check(t, filepath.WalkDir(examples, func(path string, _ fs.DirEntry, err error) error {
 		if filepath.Ext(path) == ".tf" {

@@ -46,7 +46,7 @@ func newWorkspace(t testing.TB, stack *harness.Stack, config string) *workspace 
 
 	w := &workspace{t: t, dir: t.TempDir(), tofu: tofu, provider: provider}
 	w.env = map[string]string{
-		"HOME": w.dir, "PATH": os.Getenv("PATH"), "HTTPS_PROXY": outside.URL, "HTTP_PROXY": outside.URL,
+		"HOME": w.dir, "CHECKPOINT_DISABLE": "1", "PATH": os.Getenv("PATH"), "HTTPS_PROXY": outside.URL, "HTTP_PROXY": outside.URL,
 		"GORACE":           "atexit_sleep_ms=0 log_path=" + w.path("race"),
 		"KUBE_CONFIG_PATH": stack.Kubeconfig, "PLACEMENT_SERVER": stack.Server(), "PLACEMENT_SERVER_CA_FILE": stack.CAFile(),
 	}
@@ -56,7 +56,7 @@ func newWorkspace(t testing.TB, stack *harness.Stack, config string) *workspace 
 			t.Errorf("the provider has a data race:\n%s", readFile(t, report))
 		}
 	})
-	w.write(".tofurc", fmt.Sprintf("provider_installation {\n dev_overrides { \"cozystack/placement\" = %q }\n}", filepath.Dir(provider)))
+	w.write(".terraformrc", fmt.Sprintf("provider_installation {\n dev_overrides { \"cozystack/placement\" = %q }\n}", filepath.Dir(provider)))
 	w.configure(config)
 	return w
 }
