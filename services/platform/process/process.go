@@ -26,7 +26,7 @@ const (
 	// gcHeadroom is garbage that may pile up between collections, on top of what GOGC allows. A
 	// small heap is otherwise collected hundreds of times a second; a higher GOGC would cure that
 	// too, but would multiply a large one.
-	gcHeadroom = 12 << 20
+	gcHeadroom = 6 << 20
 )
 
 // Program is what a server program adds to the common frame.
