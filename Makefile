@@ -23,7 +23,7 @@ install: ## Install the programs into GOBIN
 	go install -ldflags '$(LDFLAGS)' $(addprefix ./,$(PROGRAMS))
 
 demo: ## Show the main job on deploy/examples, with no cluster
-	@go build -ldflags '$(LDFLAGS)' -o bin/ ./services/placement/cmd/placementd ./shim/cmd/placement-shim
+	@go build -ldflags '$(LDFLAGS)' -o bin/ ./services/placement/cmd/placementd ./clients/placementctl
 	@go run ./test/demo
 
 # One package at a time: those that start a control plane would starve each other.

@@ -19,14 +19,14 @@ func TestTheDemoShowsEachOutcomeOnOneScreen(t *testing.T) {
 		"4. ", "refused 403 Postgres reports", "co-region-prod",
 		"5. ", "refused 503", "placementd",
 		"6. ", "1 application falls back",
-		"grpcurl",
+		"placementctl", "grpcurl",
 	} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, want); !found {
 			t.Fatalf("%q is missing or out of order:\n%s", want, &out)
 		}
 	}
-	if lines := strings.Count(out.String(), "\n"); lines > 35 {
+	if lines := strings.Count(out.String(), "\n"); lines > 40 {
 		t.Errorf("the demo takes %d lines:\n%s", lines, &out)
 	}
 }

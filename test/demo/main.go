@@ -15,9 +15,10 @@ import (
 )
 
 const closing = `
-To open the dashboard, run make demo-dashboard. To ask the service yourself:
+To open the dashboard, run make demo-dashboard. To keep the service running, and ask it yourself:
 
-    bin/placementd --manifests deploy/examples --insecure
+    bin/placementd --manifests deploy/examples --insecure &
+    bin/placementctl --server 127.0.0.1:9090 --insecure -n tenant-acme explain Postgres/db
     grpcurl -plaintext -d '{"namespace": "tenant-acme", "application": {"kind": "Postgres", "name": "db"}}' \
         127.0.0.1:9090 placement.v1.PlacementService/ResolveClass
 `
