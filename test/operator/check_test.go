@@ -121,3 +121,19 @@ func TestCheckAndPreviewCountInNoMetricOfAdmission(t *testing.T) {
 		t.Errorf("the counts went from %v to %v", before, after)
 	}
 }
+
+func TestCheckFindsTheOldObjectOfEveryUpdate(t *testing.T) {
+	var cluster, updates []string
+	for i := range 100 {
+		name := fmt.Sprint("old", i)
+		cluster = append(cluster, harness.Release("tenant-root", "Tenant", name, "ghost"), harness.Class(name, `{nodeSelector: {"not a key": x}}`))
+		updates = append(updates, application("tenant-root", "Tenant", name, "{schedulingClass: ghost, etcd: true}"), cluster[len(cluster)-1])
+	}
+	response, err := acme(t, cluster...).Check(t.Context(), &pb.CheckRequest{Manifests: toManifests(t, updates...)})
+	check(t, err)
+	for _, result := range response.GetResults() {
+		if !result.GetAllowed() || !strings.Contains(strings.Join(result.GetWarnings(), " "), "only because the cluster has it already") {
+			t.Fatalf("got %v", result)
+		}
+	}
+}

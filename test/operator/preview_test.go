@@ -66,3 +66,23 @@ func TestPreviewOfNothingThatMovesPodsIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestATenantThatGivesUpItsClassTakesItsCopiesAlong(t *testing.T) {
+	service := acme(t,
+		harness.Release("tenant-root", "Tenant", "acme", "east"),
+		child("tenant-acme-copy", "tenant-acme", "east"), harness.Release("tenant-acme", "Tenant", "copy", ""),
+		child("tenant-acme-copy-own", "tenant-acme-copy", "east"), harness.Release("tenant-acme-copy", "Tenant", "own", "west"),
+		child("tenant-acme-labelled", "tenant-acme", "east"),
+	)
+	response, err := preview(t.Context(), service, &pb.PreviewRequest{Apply: toManifests(t, application("tenant-root", "Tenant", "acme", "{}"))})
+	check(t, err)
+	got := map[string]string{}
+	for _, effect := range response.GetEffects() {
+		if effect.GetObjectKind() == "Namespace" {
+			got[effect.GetName()] = effect.GetClassAfter()
+		}
+	}
+	if diff := cmp.Diff(map[string]string{"tenant-acme": "", "tenant-acme-dev": "", "tenant-acme-copy": "", "tenant-acme-copy-own": "west"}, got); diff != "" {
+		t.Error(diff)
+	}
+}

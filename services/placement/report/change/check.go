@@ -2,6 +2,7 @@ package change
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -45,6 +46,7 @@ func (v *overlay) check(admit Admission, objects []*object) ([]*pb.CheckResult, 
 	c := checker{v, admit(v.after.World)}
 	results := make([]*pb.CheckResult, len(objects))
 	for i, o := range objects {
+		runtime.Gosched() // Admission goes first.
 		result := &pb.CheckResult{Position: o.Position, Namespace: o.Namespace, ObjectKind: o.Kind, Name: o.Name}
 		switch err := cmp.Or(v.after.Context().Err(), c.object(o, result)); {
 		case err == nil:

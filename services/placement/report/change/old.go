@@ -11,6 +11,7 @@ import (
 
 	"github.com/cozystack/placement/services/placement/fault"
 	"github.com/cozystack/placement/services/placement/names"
+	"github.com/cozystack/placement/services/placement/source"
 	"github.com/cozystack/placement/services/placement/state"
 )
 
@@ -30,7 +31,7 @@ func (v *overlay) old(o *object) ([]byte, error) {
 		}
 		return namespaceJSON(namespace)
 	}
-	data, err := v.before.Object(o.Namespace, state.OwnerRef{APIVersion: o.APIVersion, Kind: o.Kind, Name: o.Name})
+	data, err := v.before.Read(o.ref())
 	if apierrors.IsForbidden(err) && o.is(names.KruiseGroup, names.SpreadKind) {
 		return nil, nil // Admission needs no right to read them. As a new one, it is checked in full.
 	}
@@ -48,9 +49,9 @@ func (v *overlay) oldApplication(o *object) ([]byte, error) {
 		return json.Marshal(fields{"spec": fields{"schedulingClass": release.Class}}, state.Lenient)
 	}
 	if !isHelmRelease(release) {
-		return v.before.Object(o.Namespace, state.OwnerRef{APIVersion: o.APIVersion, Kind: o.Kind, Name: o.Name})
+		return v.before.Read(o.ref())
 	}
-	data, err := v.before.Object(o.Namespace, state.OwnerRef{APIVersion: state.Releases.APIVersion, Kind: state.Releases.Name, Name: release.Name})
+	data, err := v.before.Read(source.Ref{APIVersion: state.Releases.APIVersion, Kind: state.Releases.Name, Namespace: o.Namespace, Name: release.Name})
 	if data == nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func newOverlay(s *survey.Survey, objects []*object, merging bool) (*overlay, er
 			}
 		}
 	}
-	return v, nil
+	return v, v.dropCopies(objects)
 }
 
 // Get implements source.Reader.
@@ -98,33 +98,6 @@ func (v *overlay) put(o *object) error {
 		v.released[o.Namespace] = true
 	}
 	v.after.Store.Put(o.stored, entry)
-	return nil
-}
-
-// putChild does what a Tenant's chart will. What the Tenant neither set nor sets is left as it
-// is: an administrator may have written it on the namespace.
-func (v *overlay) putChild(o *object) error {
-	name := rules.ChildNamespace(o.Namespace, o.Name)
-	if !o.isTenant() || name == names.RootTenant {
-		return nil
-	}
-	old, err := v.oldApplication(o)
-	if err != nil {
-		return err
-	}
-	child := state.Namespace{Meta: state.Meta{Name: name}, Parent: o.Namespace}
-	if existing := v.after.Store.Namespace(name); existing != nil {
-		child = *existing
-	}
-	_, inFiles := v.files[key{kind: state.Namespaces.Name, name: name}]
-	whole, was, is := old == nil && !inFiles, settingsOf(old), settingsOf(o.JSON)
-	if whole || was.Class != "" || is.Class != "" {
-		child.Class = is.Class
-	}
-	if whole || len(was.Allowed)+len(is.Allowed) > 0 {
-		child.Allowed = is.Allowed
-	}
-	v.after.Store.Put(state.Namespaces, &child)
 	return nil
 }
 

@@ -2,6 +2,7 @@ package survey
 
 import (
 	"context"
+	"runtime"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,9 +16,12 @@ import (
 // this many, the requests cost more than the pods that they leave out.
 const listsPerScan = 10
 
+// podsPerTurn take about half a millisecond. Left alone, a report would keep admission waiting for ten.
+const podsPerTurn = 32
+
 // Pod reads one pod, and fails if there is none.
 func (s *Survey) Pod(namespace, name string) (*Pod, error) {
-	data, err := s.Object(namespace, state.OwnerRef{APIVersion: "v1", Kind: "Pod", Name: name})
+	data, err := s.Read(source.Ref{APIVersion: "v1", Kind: "Pod", Namespace: namespace, Name: name})
 	if err != nil {
 		return nil, err
 	}
@@ -71,10 +75,14 @@ func (s *Survey) list(namespace string, labels map[string]string, each func(*Pod
 
 	// The reader takes any error for one of its own, and would word it so.
 	var stopped error
+	read := 0
 	err := s.Reader.List(ctx, source.Query{APIVersion: "v1", Kind: "Pod", Namespace: namespace, Labels: labels}, func(in *jsontext.Decoder) error {
 		var object podObject
 		if err := json.UnmarshalDecode(in, &object); err != nil {
 			return err
+		}
+		if read++; read%podsPerTurn == 0 {
+			runtime.Gosched()
 		}
 		stopped = each(object.pod())
 		return stopped

@@ -30,6 +30,7 @@ type Survey struct {
 	Nodes *Nodes
 
 	ctx       context.Context
+	cluster   source.Reader
 	owners    *index[*state.Owner]
 	templates *index[*template]
 }
@@ -41,6 +42,7 @@ func New(ctx context.Context, world *view.World, options Options) *Survey {
 		Options:   options,
 		Nodes:     &Nodes{store: world.Store},
 		ctx:       ctx,
+		cluster:   world.Reader,
 		owners:    &index[*state.Owner]{reader: world.Reader, parse: state.ParseOwner, metadataOnly: true},
 		templates: &index[*template]{reader: world.Reader, parse: parseTemplate},
 	}
@@ -52,6 +54,9 @@ func (s Survey) Of(world *view.World) *Survey {
 	s.View = world.View(s.ctx, source.Queue(s.ctx))
 	return &s
 }
+
+// Read gives a whole object from the real cluster, or nil if there is none.
+func (s *Survey) Read(ref source.Ref) ([]byte, error) { return s.cluster.Get(s.ctx, ref) }
 
 // Context is the call's.
 func (s *Survey) Context() context.Context { return s.ctx }
