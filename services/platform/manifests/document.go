@@ -4,10 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+)
+
+var (
+	validAPIVersion = regexp.MustCompile(`^(?:v1|[a-z0-9.-]*[a-z0-9]/[a-z][a-z0-9-]*)$`)
+	validKind       = regexp.MustCompile(`^[A-Z][A-Za-z0-9-]*$`)
 )
 
 // Document is one object.
@@ -23,7 +29,7 @@ type Document struct {
 // NewDocument reads the identity of an object.
 func NewDocument(position string, object []byte) (Document, error) {
 	if jsontext.Value(object).Kind() != '{' {
-		return Document{}, fmt.Errorf("%s: this is not a Kubernetes object, which starts with apiVersion and kind", position)
+		return Document{}, notAnObject(position, "this is not a Kubernetes object, which starts with apiVersion and kind", object)
 	}
 	var header struct {
 		APIVersion string `json:"apiVersion"`
@@ -37,10 +43,16 @@ func NewDocument(position string, object []byte) (Document, error) {
 		} `json:"metadata"`
 	}
 	if err := json.Unmarshal(object, &header); err != nil {
-		return Document{}, fmt.Errorf("%s: %w", position, Explain(err))
+		return Document{}, notAnObject(position, Explain(err).Error(), object)
 	}
-	if header.APIVersion == "" || header.Kind == "" {
-		return Document{}, fmt.Errorf("%s: this object needs both apiVersion and kind", position)
+	// With a slip in either, the object would pass for one of a kind that nothing reads.
+	switch {
+	case header.APIVersion == "" || header.Kind == "":
+		return Document{}, notAnObject(position, "this object needs both apiVersion and kind", object)
+	case !validAPIVersion.MatchString(header.APIVersion):
+		return Document{}, notAnObject(position, fmt.Sprintf("apiVersion %.100q is not valid; it is written like v1 or apps/v1", header.APIVersion), object)
+	case !validKind.MatchString(header.Kind):
+		return Document{}, notAnObject(position, fmt.Sprintf("kind %.100q is not valid; it is written like Namespace or StatefulSet", header.Kind), object)
 	}
 	return Document{position, object, header.APIVersion, header.Kind, header.Metadata.Namespace, header.Metadata.Name}, nil
 }
@@ -81,7 +93,7 @@ func (d Document) InNamespace(namespace string) (Document, error) {
 
 // WithoutBody gives the document with only what ties it to other objects. Its annotations go too,
 // as kubectl keeps a copy of the body in one.
-func (d Document) WithoutBody() (Document, error) {
+func (d Document) WithoutBody() Document {
 	var object struct {
 		APIVersion string `json:"apiVersion"`
 		Kind       string `json:"kind"`
@@ -93,11 +105,9 @@ func (d Document) WithoutBody() (Document, error) {
 			Owners    jsontext.Value `json:"ownerReferences,omitempty"`
 		} `json:"metadata"`
 	}
-	err := json.Unmarshal(d.JSON, &object)
-	if err == nil {
-		d.JSON, err = json.Marshal(&object)
-	}
-	return d, err
+	_ = json.Unmarshal(d.JSON, &object) // NewDocument has read the same fields.
+	d.JSON, _ = json.Marshal(&object)
+	return d
 }
 
 // File is the Position without its line.

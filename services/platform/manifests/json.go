@@ -31,7 +31,7 @@ func (f *file) parseJSON(text []byte) error {
 	}
 }
 
-// jsonItemLines finds the items of a List that is known to be valid, and to start at firstLine.
+// jsonItemLines finds the items of a List or an array that is known to be valid, and to start at firstLine.
 func jsonItemLines(list []byte, firstLine int) []int {
 	in := jsontext.NewDecoder(bytes.NewBuffer(list))
 	lines := lineCounter{text: list, passed: firstLine - 1}

@@ -2,9 +2,10 @@ package manifests
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -18,46 +19,49 @@ func Parse(name string, data []byte) ([]Document, error) {
 	}
 	file := file{name: name}
 	// JSON is YAML too, but a large dump would take ten times the time and memory that way.
-	if first, notJSON := jsontext.NewDecoder(bytes.NewBuffer(text)).ReadValue(); notJSON == nil && first.Kind() == '{' && !documentStart.Match(text) {
+	if first, notJSON := jsontext.NewDecoder(bytes.NewBuffer(text)).ReadValue(); notJSON == nil && isCollection(first) && !documentStart.Match(text) {
 		err = file.parseJSON(text)
 	} else {
 		err = file.parseYAML(text)
 	}
-	return file.documents, err
+	switch {
+	case err != nil:
+		return nil, err
+	case file.foreign == nil:
+		return file.documents, nil
+	case len(file.documents) > 0: // Among objects, it is a piece of one.
+		return nil, file.foreign.error
+	}
+	return nil, *file.foreign
 }
+
+func isCollection(value jsontext.Value) bool { return value.Kind() == '{' || value.Kind() == '[' }
 
 type file struct {
 	name      string
 	documents []Document
+	// foreign is about the first value that does not look like an object.
+	foreign *foreignError
 }
 
 func (f *file) at(line int) string { return fmt.Sprintf("%s:%d", f.name, line) }
 
-// add takes an object or a List. itemLines is asked for the lines of a List's items.
-func (f *file) add(line int, object []byte, itemLines func() []int) error {
-	document, err := NewDocument(f.at(line), object)
-	if err != nil {
+// add takes an object, a List or a bare array. itemLines is asked for the lines of the items.
+func (f *file) add(line int, value jsontext.Value, itemLines func() []int) error {
+	if value.Kind() == '[' {
+		return f.addItems(line, value, Document{}, itemLines())
+	}
+	document, err := NewDocument(f.at(line), value)
+	if foreign, ok := errors.AsType[foreignError](err); ok {
+		f.foreign = cmp.Or(f.foreign, &foreign)
+		return nil
+	} else if err != nil {
 		return err
 	}
-	if !document.isList() {
-		f.documents = append(f.documents, document)
-		return nil
+	if document.isList() {
+		return f.addList(line, document, itemLines())
 	}
-	var list struct {
-		Items []jsontext.Value `json:"items"`
-	}
-	if err := json.Unmarshal(object, &list); err != nil {
-		return fmt.Errorf("%s: %w", document.Position, Explain(err))
-	}
-	lines := itemLines()
-	for i, item := range list.Items {
-		if i < len(lines) {
-			line = lines[i]
-		}
-		if err := f.add(line, item, func() []int { return nil }); err != nil {
-			return err
-		}
-	}
+	f.documents = append(f.documents, document)
 	return nil
 }
 

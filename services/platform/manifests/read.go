@@ -2,6 +2,7 @@
 package manifests
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -15,7 +16,7 @@ import (
 const MaxFileBytes = 512 << 20
 
 // Read reads files, the .yaml, .yml and .json files anywhere below folders, and stdin for "-".
-// Within a folder it passes over names that start with a dot.
+// Within a folder it passes over names that start with a dot, and files that hold something else.
 func Read(paths []string, stdin io.Reader) ([]Document, error) {
 	var all []Document
 	for _, path := range paths {
@@ -25,7 +26,7 @@ func Read(paths []string, stdin io.Reader) ([]Document, error) {
 		}
 		for _, file := range files {
 			documents, err := readFile(file, stdin)
-			if err != nil {
+			if _, foreign := errors.AsType[foreignError](err); err != nil && (!foreign || file == path) {
 				return nil, err
 			}
 			all = append(all, documents...)

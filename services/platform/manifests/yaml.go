@@ -52,6 +52,11 @@ func (f *file) parseYAML(text []byte) error {
 // addYAML converts with kubectl's own library, so that `no` and `010` mean what they mean there.
 func (f *file) addYAML(line int, document []byte) error {
 	object, err := yaml.YAMLToJSON(document)
+	if err != nil || misindented(object) {
+		if within, cause := findSlip(document); cause != "" {
+			return fmt.Errorf("%s: %s", f.at(line+within), cause)
+		}
+	}
 	if err != nil {
 		if match := errorLine.FindStringSubmatch(err.Error()); match != nil {
 			within, _ := strconv.Atoi(match[1])
@@ -64,7 +69,11 @@ func (f *file) addYAML(line int, document []byte) error {
 	}
 	return f.add(line, object, func() []int {
 		var list struct{ Items []yamlnodes.Node }
-		_ = yamlnodes.Unmarshal(document, &list) // Failing that, the items go by the List's line.
+		var into any = &list
+		if object[0] == '[' {
+			into = &list.Items
+		}
+		_ = yamlnodes.Unmarshal(document, into) // Failing that, the items go by the List's line.
 		lines := make([]int, len(list.Items))
 		for i, item := range list.Items {
 			lines[i] = line + item.Line - 1
