@@ -43,6 +43,7 @@ func TestCheckTakesFilesAsAppliedTogether(t *testing.T) {
 		"a namespace that a Tenant makes": {files: []string{toJSON(pod("tenant-new", "p")), application("tenant-root", "Tenant", "new", "{schedulingClass: west}")}, allowed: true, class: "west"},
 		"a namespace that nothing makes":  {files: []string{toJSON(pod("tenant-new", "p"))}, says: `"tenant-new" does not exist`},
 		"an exempt namespace":             {files: []string{application("", "Redis", "r", "{schedulingClass: gpu}")}, allowed: true, says: "default is exempt"},
+		"one that the files leave out":    {files: []string{application("kube-system", "Redis", "r", "{schedulingClass: gpu}")}, allowed: true, says: "kube-system is exempt"},
 		"an update that keeps its class":  {files: []string{application("tenant-acme", "Redis", "legacy", "{schedulingClass: retired}")}, allowed: true, says: "only because the cluster has it already"},
 		"a workload of an application":    {files: []string{workload("StatefulSet", 1, pod("tenant-acme", "db", of("Postgres", "db")))}, allowed: true, class: "west"},
 		"and of one that a file edits":    {files: []string{workload("StatefulSet", 1, pod("tenant-acme", "db", of("Postgres", "db"))), application("tenant-acme", "Postgres", "db", "{}")}, allowed: true, class: "east"},

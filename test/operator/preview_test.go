@@ -43,8 +43,9 @@ func TestPreviewNamesWhatMoves(t *testing.T) {
 			apply: harness.Tenant("tenant-acme-dev", "west"), says: "leaves its parent tenant-acme",
 			effects: []string{"Namespace tenant-acme-dev", "Pod web"},
 		},
-		"a class in use is deleted": {remove: harness.Class("west", "{}"), effects: []string{"Postgres db", "Pod db-1", "Pod db-2"}, says: "is in use by Postgres db"},
-		"a class that is gone":      {remove: harness.Class("ghost", "{}"), says: "it does not exist"},
+		"a class in use is deleted":   {remove: harness.Class("west", "{}"), effects: []string{"Postgres db", "Pod db-1", "Pod db-2"}, says: "is in use by Postgres db"},
+		"an application that is gone": {remove: application("tenant-acme", "Redis", "ghost", "{}"), says: "it does not exist"},
+		"a class that is gone":        {remove: harness.Class("ghost", "{}"), says: "it does not exist"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			response, err := preview(t.Context(), service, &pb.PreviewRequest{Namespace: c.only, Apply: toManifests(t, c.apply), Delete: toManifests(t, c.remove)})

@@ -236,7 +236,9 @@ type Effect struct {
 	// Whether the change leaves it with no node.
 	Stranded bool `protobuf:"varint,9,opt,name=stranded,proto3" json:"stranded,omitempty"`
 	// The effect in a sentence.
-	Message       string `protobuf:"bytes,10,opt,name=message,proto3" json:"message,omitempty"`
+	Message string `protobuf:"bytes,10,opt,name=message,proto3" json:"message,omitempty"`
+	// Whether the pod's class could not be told. `message` says why, and no nodes are counted.
+	Undecided     bool `protobuf:"varint,11,opt,name=undecided,proto3" json:"undecided,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -339,6 +341,13 @@ func (x *Effect) GetMessage() string {
 		return x.Message
 	}
 	return ""
+}
+
+func (x *Effect) GetUndecided() bool {
+	if x != nil {
+		return x.Undecided
+	}
+	return false
 }
 
 // The totals of a preview.
@@ -676,7 +685,7 @@ const file_placement_v1_change_proto_rawDesc = "" +
 	"\x0fPreviewResponse\x12.\n" +
 	"\aeffects\x18\x01 \x03(\v2\x14.placement.v1.EffectR\aeffects\x12\x1b\n" +
 	"\tpods_read\x18\x02 \x01(\x05R\bpodsRead\x126\n" +
-	"\asummary\x18\x03 \x01(\v2\x1c.placement.v1.PreviewSummaryR\asummary\"\xd9\x02\n" +
+	"\asummary\x18\x03 \x01(\v2\x1c.placement.v1.PreviewSummaryR\asummary\"\xf7\x02\n" +
 	"\x06Effect\x12\x1c\n" +
 	"\tnamespace\x18\x01 \x01(\tR\tnamespace\x12\x1f\n" +
 	"\vobject_kind\x18\x02 \x01(\tR\n" +
@@ -691,7 +700,8 @@ const file_placement_v1_change_proto_rawDesc = "" +
 	"nodesAfter\x12\x1a\n" +
 	"\bstranded\x18\t \x01(\bR\bstranded\x12\x18\n" +
 	"\amessage\x18\n" +
-	" \x01(\tR\amessage\"\xda\x01\n" +
+	" \x01(\tR\amessage\x12\x1c\n" +
+	"\tundecided\x18\v \x01(\bR\tundecided\"\xda\x01\n" +
 	"\x0ePreviewSummary\x12\x18\n" +
 	"\atenants\x18\x01 \x01(\x05R\atenants\x12\"\n" +
 	"\fapplications\x18\x02 \x01(\x05R\fapplications\x12\x12\n" +

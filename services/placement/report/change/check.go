@@ -15,6 +15,7 @@ import (
 	"github.com/cozystack/placement/services/placement/names"
 	"github.com/cozystack/placement/services/placement/report/survey"
 	"github.com/cozystack/placement/services/placement/report/words"
+	"github.com/cozystack/placement/services/placement/rules"
 	"github.com/cozystack/placement/services/placement/state"
 	"github.com/cozystack/placement/services/placement/view"
 	"github.com/cozystack/placement/shim/admission"
@@ -114,6 +115,9 @@ func (c checker) reachesWebhooks(o *object, result *pb.CheckResult) (bool, error
 		return true, nil
 	}
 	namespace, err := c.after.Namespace(cmp.Or(o.Namespace, o.Name))
+	if absent := (&state.Namespace{Meta: state.Meta{Name: o.Namespace}}); namespace == nil && c.after.IsExempt(absent) {
+		namespace = absent // Files seldom hold default or kube-system, which every cluster has.
+	}
 	switch {
 	case err != nil:
 	case namespace == nil && o.stored == state.Namespaces: // The same change deletes it.
@@ -128,17 +132,35 @@ func (c checker) reachesWebhooks(o *object, result *pb.CheckResult) (bool, error
 }
 
 func (c checker) deletion(o *object, result *pb.CheckResult) error {
+	if !c.exists(o) {
+		result.Warnings = []string{o.String() + ": it does not exist"}
+	}
 	if o.stored != state.Classes {
 		return nil
 	}
 	old, err := c.old(o)
 	if old == nil {
-		result.Warnings = []string{o.String() + ": it does not exist"}
 		return err
 	}
 	decision, err := c.admit(o, nil, old)
 	result.Violations, result.Warnings = decision.Violations, decision.Warnings
 	return cmp.Or(err, decision.Err)
+}
+
+// exists is false if the store would hold the object and does not, as after a slip in its name.
+func (c checker) exists(o *object) bool {
+	switch store := c.before.Store; {
+	case o.isTenant() && store.Namespace(rules.ChildNamespace(o.Namespace, o.Name)) != nil:
+		return true
+	case o.isApplication():
+		return store.Application(o.Namespace, o.application()) != nil
+	case o.stored == state.Releases:
+		return store.Release(o.Namespace, o.Name) != nil
+	case o.stored == state.Namespaces:
+		return store.Namespace(o.Name) != nil
+	default:
+		return o.stored != state.Classes || store.Class(o.Name) != nil
+	}
 }
 
 // admit sends a write through the shim's own translation, as the apiserver would.

@@ -108,7 +108,7 @@ func (p *previewer) pod(before, after side, pod *survey.Pod) error {
 	if survey.OfOnePod(err) {
 		effect, err = &pb.Effect{
 			Namespace: pod.Namespace, ObjectKind: "Pod", Name: pod.Name, ClassBefore: pod.Class(), ClassAfter: pod.Class(),
-			Message: "may move, but its class cannot be told: " + err.Error(),
+			Undecided: true, Message: "may move, but its class cannot be told: " + err.Error(),
 		}, nil
 	}
 	if effect == nil || err != nil {
