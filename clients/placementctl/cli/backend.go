@@ -26,6 +26,8 @@ const useToken = "give --token or set " + placement.TokenVariable + "; 'kubectl 
 
 type backend struct {
 	manifests []string
+	// cluster is what --manifests holds, once it has been read.
+	cluster   []files.Document
 	rules     server.Settings
 	ruleFlags *pflag.FlagSet
 
@@ -70,6 +72,7 @@ func (s *session) connect(ctx context.Context, options ...grpc.DialOption) error
 }
 
 func (b *backend) serve(ctx context.Context, cluster []files.Document) (err error) {
+	b.cluster = cluster
 	b.PlacementServiceClient, err = offline.Serve(ctx, cluster, b.rules)
 	return err
 }

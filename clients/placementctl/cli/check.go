@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cozystack/placement/clients/placementctl/render"
 	pb "github.com/cozystack/placement/proto/placement/v1"
@@ -21,7 +22,7 @@ func (s *session) checkCommand() *cobra.Command {
 		Short: "Say what admission would answer to some manifests, with file and line",
 		Long: `Say what admission would answer to some manifests, which count as applied together.
 
-They are applied to the cluster at --server or in --manifests, or with neither, to an empty one.
+They are applied to the cluster at --server or in --manifests, or with neither, stand alone.
 A file that is also under --manifests counts as new. -o wide lists the allowed objects too.`,
 		Example: `  placementctl check -f apps/
   placementctl check -f apps/ --manifests cluster/
@@ -47,14 +48,11 @@ func (s *session) check(ctx context.Context, paths []string, strict bool) error 
 	if err := s.connectWithout(ctx, documents); err != nil {
 		return err
 	}
-	request := &pb.CheckRequest{}
+	request := &pb.CheckRequest{Manifests: toManifests(documents)}
 	if request.Namespace, err = s.widest(ctx); err != nil {
 		return err
 	}
 	request.Namespace = cmp.Or(request.GetNamespace(), s.contextNamespace())
-	if request.Manifests, err = toManifests(documents); err != nil {
-		return err
-	}
 	if err := s.fits(request); err != nil {
 		return err
 	}
@@ -63,13 +61,22 @@ func (s *session) check(ctx context.Context, paths []string, strict bool) error 
 	if err != nil {
 		return err
 	}
+	if !s.isRemote() && len(s.manifests) == 0 {
+		doubtMissingNamespaces(answer.GetResults())
+	}
 	tally := s.judge(answer.GetResults())
 	s.exitIf(strict && tally.Warnings > 0, Objected)
-	err = s.print.Answer(answer, func() { s.print.Check(answer.GetResults()) })
-	if tally.Undecided > 0 && !s.isRemote() && len(s.manifests) == 0 {
-		s.print.Remark("The files were checked on their own. Give --server or --manifests for the rest of the cluster.")
+	return s.print.Answer(answer, func() { s.print.Check(answer.GetResults()) })
+}
+
+// doubtMissingNamespaces is for files that are checked on their own: a cluster may well have what they lack.
+func doubtMissingNamespaces(results []*pb.CheckResult) {
+	for _, result := range results {
+		if v := result.GetViolations(); len(v) == 1 && v[0].GetField() == "metadata.namespace" && v[0].GetType() == string(field.ErrorTypeNotFound) {
+			result.Violations = nil
+			result.Undecided = "namespace " + result.GetNamespace() + " is not in the files, so its policy is unknown; add it, or give --server or --manifests"
+		}
 	}
-	return err
 }
 
 // connectWithout keeps the files under check out of --manifests. Each of their objects would

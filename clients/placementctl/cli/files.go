@@ -47,18 +47,15 @@ func (s *session) read(paths []string) ([]files.Document, error) {
 	return documents, err
 }
 
-func toManifests(documents []files.Document) ([]*pb.Manifest, error) {
+func toManifests(documents []files.Document) []*pb.Manifest {
 	manifests := make([]*pb.Manifest, len(documents))
 	for i, document := range documents {
 		if slices.Contains(unreadBodies, document.Kind) {
-			var err error
-			if document, err = document.WithoutBody(); err != nil {
-				return nil, err
-			}
+			document = document.WithoutBody()
 		}
 		manifests[i] = &pb.Manifest{Json: string(document.JSON), Position: strings.ToValidUTF8(document.Position, "?")}
 	}
-	return manifests, nil
+	return manifests
 }
 
 // fits refuses what the server would, before it is sent.

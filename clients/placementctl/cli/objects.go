@@ -57,7 +57,7 @@ func parseObjects(args []string) ([]object, error) {
 	objects := make([]object, len(args))
 	for i, arg := range args {
 		parts := strings.Split(kind+arg, "/")
-		if len(parts) != 2 || slices.Contains(parts, "") {
+		if len(parts) != 2 || kindOf(parts[0]) == "" || parts[1] == "" {
 			return nil, fmt.Errorf("%q names no object; write KIND/NAME or KIND NAME, such as Postgres/db", kind+arg)
 		}
 		objects[i] = object{kindOf(parts[0]), parts[1]}
@@ -66,13 +66,13 @@ func parseObjects(args []string) ([]object, error) {
 }
 
 // application finds the kind that the user means by "postgres", "redises" or "application". One
-// that matches nothing stays as it was typed, for the service to judge.
+// that matches nothing is only given its capital, for the service to judge.
 func (s *session) application(ctx context.Context, namespace string, o object) (*pb.ApplicationRef, error) {
 	candidates, err := placement.AllApplications(ctx, s, &pb.ListApplicationsRequest{Namespace: namespace, Search: o.name})
 	if err != nil {
 		return nil, err
 	}
-	found := &pb.ApplicationRef{Kind: o.kind, Name: o.name}
+	found := &pb.ApplicationRef{Kind: strings.ToUpper(o.kind[:1]) + o.kind[1:], Name: o.name}
 	var matches []string
 	for _, candidate := range candidates {
 		if ref := candidate.GetApplication(); ref.GetName() == o.name && (o.kind == anyApplication || spells(o.kind, ref.GetKind())) {
@@ -82,7 +82,7 @@ func (s *session) application(ctx context.Context, namespace string, o object) (
 	switch {
 	case len(matches) > 1:
 		return nil, fmt.Errorf("%s could be %s; name one", o, words.Series(matches, "or"))
-	case found.GetKind() == anyApplication:
+	case len(matches) == 0 && o.kind == anyApplication:
 		return nil, fmt.Errorf("%s has no application named %q; 'placementctl applications -n %[1]s' lists them", namespace, o.name)
 	}
 	return found, nil

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
@@ -13,6 +14,7 @@ import (
 	"github.com/cozystack/placement/services/placement/names"
 	"github.com/cozystack/placement/services/placement/report/words"
 	"github.com/cozystack/placement/services/placement/state"
+	files "github.com/cozystack/placement/services/platform/manifests"
 )
 
 // change is what the command line asks to have previewed.
@@ -91,21 +93,25 @@ func (s *session) preview(ctx context.Context, c change) error {
 	s.judge(whole.GetSummary().GetAdmission())
 	for _, effect := range whole.GetEffects() {
 		s.exitIf(effect.GetStranded(), Objected)
+		s.exitIf(effect.GetUndecided(), CouldNotTell)
 	}
 	return s.print.Answer(whole, func() { s.print.Preview(whole) })
 }
 
 func (s *session) previewRequest(ctx context.Context, c change) (request *pb.PreviewRequest, err error) {
 	request = &pb.PreviewRequest{}
-	if request.Apply, err = s.changed(c.applyFiles); err != nil {
-		return nil, err
-	}
-	if request.Delete, err = s.changed(c.deleteFiles); err != nil {
+	applied, applyErr := s.changed(c.applyFiles)
+	deleted, deleteErr := s.changed(c.deleteFiles)
+	if err := errors.Join(applyErr, deleteErr); err != nil {
 		return nil, err
 	}
 	if request.Namespace, err = s.connectIn(ctx, s.widest); err != nil {
 		return nil, err
 	}
+	if i := slices.IndexFunc(s.cluster, fromSameFiles(applied)); i >= 0 {
+		s.print.Warn(s.cluster[i].File() + " is part of --manifests too, so it counts as applied already; give --manifests the files from before the edit")
+	}
+	request.Apply, request.Delete = toManifests(applied), toManifests(deleted)
 	for _, o := range c.deleteObjects {
 		manifest, err := s.named(ctx, cmp.Or(request.GetNamespace(), s.contextNamespace()), o)
 		if err != nil {
@@ -117,7 +123,7 @@ func (s *session) previewRequest(ctx context.Context, c change) (request *pb.Pre
 }
 
 // changed reads files. The kubeconfig's namespace places their objects, but unlike -n does not narrow the answer.
-func (s *session) changed(paths []string) ([]*pb.Manifest, error) {
+func (s *session) changed(paths []string) ([]files.Document, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
@@ -135,7 +141,7 @@ func (s *session) changed(paths []string) ([]*pb.Manifest, error) {
 			}
 		}
 	}
-	return toManifests(documents)
+	return documents, nil
 }
 
 // named makes the manifest that stands for an object on the command line.

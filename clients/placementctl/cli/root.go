@@ -2,8 +2,8 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/cozystack/placement/clients/placement"
 	"github.com/cozystack/placement/clients/placementctl/render"
 	"github.com/cozystack/placement/services/platform/version"
 )
@@ -44,8 +43,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	if err := errors.Join(root.ExecuteContext(ctx), s.print.Close()); err != nil {
-		s.print.Remark("error: %s", placement.Describe(err))
+	if err := cmp.Or(root.ExecuteContext(ctx), s.print.Close()); err != nil {
+		s.print.Remark("error: %s", describe(err))
 		return CouldNotTell
 	}
 	return s.exit

@@ -89,15 +89,13 @@ func (p *Printer) candidates(candidates []*pb.Candidate) {
 
 func (p *Printer) nodes(answer *pb.ExplainResponse) {
 	p.section("Nodes: %d of %d match", answer.GetMatchingNodes(), answer.GetTotalNodes())
-	var rows table
 	for _, exclusion := range answer.GetExclusions() {
 		examples := ""
 		if names := exclusion.GetExamples(); len(names) > 0 {
-			examples = "(" + strings.Join(andMore(names, exclusion.GetNodes()), ", ") + ")"
+			examples = " (" + strings.Join(andMore(names, exclusion.GetNodes()), ", ") + ")"
 		}
-		rows.add(number(exclusion.GetNodes())+" ruled out by "+exclusion.GetConstraint(), examples)
+		p.line(indent+"%d ruled out%s: %s", exclusion.GetNodes(), examples, exclusion.GetConstraint())
 	}
-	p.table(indent, rows)
 }
 
 func (p *Printer) hami(policies []*pb.HamiPolicy) {

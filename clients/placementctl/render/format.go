@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/encoding/protojson"
@@ -63,9 +64,12 @@ func (p *Printer) Answer(message proto.Message, forPeople func()) error {
 // Data writes a JSON object in the format that was asked for.
 func (p *Printer) Data(object jsontext.Value) (err error) {
 	if p.Format == YAML {
-		object, err = yaml.JSONToYAML(escapeInvisible(object))
-	} else if err = object.Indent(jsontext.WithIndent(indent)); err == nil {
-		object = append(escapeInvisible(object), '\n')
+		// The converter refuses some of these characters, and writes others as they are.
+		object, err = yaml.JSONToYAML(spellInvisible(object, inYAML))
+		object = spellInvisible(object, inYAML)
+	} else {
+		err = object.Indent(jsontext.WithIndent(indent))
+		object = append(spellInvisible(object, inJSON), '\n')
 	}
 	if err == nil {
 		_, err = p.out.Write(object)
@@ -73,21 +77,28 @@ func (p *Printer) Data(object jsontext.Value) (err error) {
 	return err
 }
 
-// escapeInvisible spells out the control characters that JSON lets through, and that terminals obey.
-func escapeInvisible(object []byte) []byte {
+// spellInvisible escapes the control characters that JSON lets through, and that terminals obey.
+func spellInvisible(text []byte, escape func([]byte, rune) []byte) []byte {
 	invisible := func(r rune) bool { return r > '~' && !unicode.IsGraphic(r) }
-	if !bytes.ContainsFunc(object, invisible) {
-		return object
+	if !bytes.ContainsFunc(text, invisible) {
+		return text
 	}
-	var escaped []byte
-	for _, r := range string(object) {
-		if !invisible(r) {
-			escaped = append(escaped, string(r)...)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+	var spelt []byte
+	for _, r := range string(text) {
+		if invisible(r) {
+			spelt = escape(spelt, r)
+		} else {
+			spelt = utf8.AppendRune(spelt, r)
 		}
 	}
-	return escaped
+	return spelt
+}
+
+func inYAML(text []byte, r rune) []byte { return fmt.Appendf(text, `\U%08x`, r) }
+
+func inJSON(text []byte, r rune) []byte {
+	for _, unit := range utf16.AppendRune(nil, r) {
+		text = fmt.Appendf(text, `\u%04x`, unit)
+	}
+	return text
 }
