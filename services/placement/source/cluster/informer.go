@@ -104,7 +104,7 @@ func (i *informer) emptyIfAbsent(ctx context.Context) error {
 
 // probe reads the revision that the apiserver has reached, again and again. See freshness.
 func (i *informer) probe(ctx context.Context) {
-	wait.UntilWithContext(ctx, func(ctx context.Context) {
+	wait.NonSlidingUntilWithContext(ctx, func(ctx context.Context) {
 		if !i.freshness.status().Installed {
 			return
 		}
