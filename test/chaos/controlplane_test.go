@@ -84,6 +84,19 @@ spec: {group: broken.example.com, version: v1, groupPriorityMinimum: 100, versio
 	})
 	t.Run("and follows edits after it", followsEdits)
 
+	t.Run("etcd being restored from a backup", func(t *testing.T) {
+		restore, err := stack.Backup()
+		local.Check(t, err)
+		for i := range 100 { // More writes than a starting apiserver makes.
+			stack.MustApply(t, harness.Release("tenant-acme", "Postgres", "db", fmt.Sprint(i)))
+		}
+		stack.MustApply(t, harness.Release("tenant-acme", "Postgres", "db", "gpu"))
+		awaitClass(t, stack, pod, "gpu")
+		local.Check(t, restore())
+		awaitClass(t, stack, pod, "west")
+		followsEdits(t)
+	})
+
 	t.Run("the SchedulingClass CRD being removed and installed again", func(t *testing.T) {
 		crd, err := harness.ClassCRD()
 		local.Check(t, err)

@@ -104,6 +104,9 @@ func awaitInUse(t *testing.T, replica *local.Server) {
 	local.Check(t, replica.AwaitReady())
 	before := decisions(t, replica)
 	local.Eventually(t, "a replica to get calls", func(context.Context) error {
+		if t.Failed() {
+			return local.ErrHopeless
+		}
 		if more := decisions(t, replica) - before; more < 3 {
 			return fmt.Errorf("it has had %v", more)
 		}

@@ -10,8 +10,6 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cozystack/placement/test/harness"
 	"github.com/cozystack/placement/test/harness/local"
@@ -65,14 +63,12 @@ func TestOneTenantsOddValuesStopNoCache(t *testing.T) {
 	t.Parallel()
 	stack := harness.StackForTest(t, harness.StackOptions{})
 	pod := podThatAsksForWest(t, stack.Cluster)
-	releases, err := stack.Resource(t.Context(), "helm.toolkit.fluxcd.io/v2", "HelmRelease", pod.Namespace)
-	local.Check(t, err)
 	const depth = 10_000 - 3 // The most that the apiserver takes, less the object, its spec and its values.
 	nested := `{"a":` + strings.Repeat("[", depth) + strings.Repeat("]", depth) + "}"
 	for i, values := range []string{`null`, `"text"`, `[1]`, `{"schedulingClass": {"a": 1e300}}`, `{"schedulingClass": "\ud800"}`, nested} {
-		stack.MustApply(t, harness.Release(pod.Namespace, "Redis", fmt.Sprint(i), ""))
-		_, err := releases.Patch(t.Context(), fmt.Sprint("redis-", i), types.MergePatchType, []byte(`{"spec": {"values": `+values+`}}`), metav1.PatchOptions{})
-		local.Check(t, err)
+		release := fmt.Appendf(nil, `{"apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease", "metadata": {"name": "odd-%d"}, "spec": {"values": %s}}`, i, values)
+		local.Check(t, stack.Client.CoreV1().RESTClient().Post().AbsPath("/apis/helm.toolkit.fluxcd.io/v2/namespaces", pod.Namespace, "helmreleases").
+			SetHeader("Content-Type", "application/json").Body(release).Do(t.Context()).Error())
 	}
 	followsEdit := func(class string) {
 		stack.MustApply(t, harness.Release(pod.Namespace, "Postgres", "db", class))

@@ -101,7 +101,7 @@ func TestAReplicaThatLosesItsRightsStopsAnsweringAndSaysWhy(t *testing.T) {
 	local.Check(t, err)
 
 	outage(t, &harness.Stack{Cluster: cluster, Product: product}, func() {
-		cluster.MustApply(t, strings.Replace(rights, "[namespaces, nodes]", "[nodes]", 1))
+		cluster.MustApply(t, strings.Replace(rights, `"namespaces",`, "", 1))
 		awaitUnready(t, product.Replicas[0], "Namespace cache is stale", "forbidden")
 	}, func() { cluster.MustApply(t, rights) })
 }

@@ -20,8 +20,6 @@ import (
 	"github.com/cozystack/placement/test/harness/local"
 )
 
-const auditLog = "audit.log"
-
 var (
 	shared *harness.Cluster
 	serial atomic.Int32
@@ -29,14 +27,9 @@ var (
 
 func TestMain(m *testing.M) {
 	harness.Main(m, &shared, func(sandbox *local.Sandbox) (harness.ClusterOptions, error) {
-		policy, err := sandbox.WriteFile("audit-*.yaml", []byte(`
-apiVersion: audit.k8s.io/v1
-kind: Policy
-omitStages: [RequestReceived]
-rules: [{level: Metadata, verbs: [create], resources: [{group: "", resources: [pods]}]}]
-`))
-		args := []string{"--audit-policy-file=" + policy, "--audit-log-path=" + sandbox.Path(auditLog)}
-		return harness.ClusterOptions{ControllerManager: true, Scheduler: true, APIServerArgs: args}, err
+		audit, auditErr := auditPods(sandbox)
+		identity, identityErr := identifyToWebhooks(sandbox)
+		return harness.ClusterOptions{ControllerManager: true, Scheduler: true, APIServerArgs: append(audit, identity)}, errors.Join(auditErr, identityErr)
 	})
 }
 

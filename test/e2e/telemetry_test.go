@@ -108,6 +108,19 @@ func TestOneTraceRunsFromTheAPIServerToALiveReadAndHoldsNoEnvValue(t *testing.T)
 	}
 }
 
+const auditLog = "audit.log"
+
+// auditPods gives the apiserver's flags for logging each new pod.
+func auditPods(sandbox *local.Sandbox) ([]string, error) {
+	policy, err := sandbox.WriteFile("audit-*.yaml", []byte(`
+apiVersion: audit.k8s.io/v1
+kind: Policy
+omitStages: [RequestReceived]
+rules: [{level: Metadata, verbs: [create], resources: [{group: "", resources: [pods]}]}]
+`))
+	return []string{"--audit-policy-file=" + policy, "--audit-log-path=" + sandbox.Path(auditLog)}, err
+}
+
 func TestTheAuditLogGetsTheClassAndItsSource(t *testing.T) {
 	stack := enforce(t, local.ProductOptions{})
 	namespace := newTenant(t, stack, "east", "west")

@@ -36,6 +36,7 @@ type ClusterOptions struct {
 type Cluster struct {
 	*local.Sandbox
 	APIServer *local.Process
+	etcd      *local.Process
 	// Etcd is the URL of the apiserver's storage.
 	Etcd string
 	// Config has the apiserver's URL and the administrator's token. Kubeconfig is a file that says the same.
@@ -96,12 +97,12 @@ func (c *Cluster) startEtcd() (url string, err error) {
 		return "", err
 	}
 	url = "http://" + clients
-	etcd, err := c.start("etcd", "--data-dir="+c.Path("etcd"), "--unsafe-no-fsync",
+	c.etcd, err = c.start("etcd", "--data-dir="+c.Path("etcd"), "--unsafe-no-fsync",
 		"--listen-client-urls="+url, "--advertise-client-urls="+url, "--listen-peer-urls=http://"+peers)
 	if err != nil {
 		return "", err
 	}
-	return url, etcd.Await(func(ctx context.Context) error {
+	return url, c.etcd.Await(func(ctx context.Context) error {
 		_, err := local.Get(ctx, http.DefaultClient, url+"/health")
 		return err
 	})

@@ -6,6 +6,7 @@ webhooks:
   clientConfig: {service: {namespace: placement-system, name: placement-shim, path: {{ .path }}}}
   admissionReviewVersions: [v1]
   sideEffects: None
+  timeoutSeconds: 30 # On a busy machine, a burst of TLS handshakes under the race detector is slow.
   {{- if eq .path "/mutate" }}
   reinvocationPolicy: IfNeeded
   {{- end }}
