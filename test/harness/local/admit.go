@@ -3,6 +3,7 @@ package local
 import (
 	"context"
 	"fmt"
+	"maps"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	admissionv1 "k8s.io/api/admission/v1"
@@ -16,12 +17,14 @@ type Admission struct {
 	// Object has every patch applied.
 	Object   []byte
 	Warnings []string
+	// Audit is the annotations that the webhooks gave for the audit log.
+	Audit map[string]string
 }
 
 // Admit does the apiserver's part: it sends a request to each path in turn, applies the patches,
 // and stops at a refusal. An answer that the apiserver would reject is an error.
 func (p *Product) Admit(ctx context.Context, request *admissionv1.AdmissionRequest, paths ...string) (Admission, error) {
-	result, next := Admission{Object: request.Object.Raw}, *request
+	result, next := Admission{Object: request.Object.Raw, Audit: map[string]string{}}, *request
 	for _, path := range paths {
 		next.Object.Raw = result.Object
 		response, err := p.Review(ctx, path, &next)
@@ -29,6 +32,7 @@ func (p *Product) Admit(ctx context.Context, request *admissionv1.AdmissionReque
 			return result, err
 		}
 		result.Warnings = append(result.Warnings, response.Warnings...)
+		maps.Copy(result.Audit, response.AuditAnnotations)
 		patched := len(response.Patch) > 0
 		switch {
 		case patched != (response.PatchType != nil), patched && path == "/validate", !response.Allowed && response.Result == nil:
