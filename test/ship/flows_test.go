@@ -106,6 +106,15 @@ func TestAClusterWithoutCozystackOrCertManagerWorksAndKeepsItsClassesAfterAnUnin
 		t.Errorf("the pod's nodeSelector is %v", pod.Spec.NodeSelector)
 	}
 
+	// The way back that needs no Helm, and the way forward from there.
+	for _, kind := range []string{"Validating", "Mutating"} {
+		local.Check(t, r.Delete(ctx, `{apiVersion: admissionregistration.k8s.io/v1, kind: `+kind+`WebhookConfiguration, metadata: {name: lineage-placement}}`))
+		local.Check(t, r.AwaitWebhooks(ctx, kind+"WebhookConfiguration"))
+	}
+	r.wantClass(t, "team", plainPod(), "")
+	r.upgrade(t, "mode=enforce")
+	r.wantClass(t, "team", plainPod(), "east")
+
 	r.change(t, "uninstall", "placement")
 	r.wantClass(t, "team", plainPod(), "")
 	classes, err := r.Resource(ctx, "cozystack.io/v1alpha1", names.ClassKind, "")
