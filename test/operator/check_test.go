@@ -50,7 +50,7 @@ func TestCheckTakesFilesAsAppliedTogether(t *testing.T) {
 		"a template outside its class":    {files: []string{workload("Deployment", 1, pod("tenant-acme", "web", on("node-w1")))}, class: "east", says: `Deployment web: spec.template.spec.nodeName "node-w1" is outside`},
 		"a template's HAMi policy":        {files: []string{workload("DaemonSet", 1, pod("tenant-acme", "gpu", annotated(names.HamiNodePolicy, "sprad")))}, class: "east", says: "DaemonSet gpu: spec.template.metadata.annotations["},
 		"a CronJob's template":            {files: []string{cronJob}, class: "east", says: "spec.jobTemplate.spec.template.spec.nodeSelector[zone]"},
-		"a workload with no template":     {files: []string{`{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: tenant-acme, name: web}}`}, says: "spec.template is missing"},
+		"a workload with no template":     {files: []string{`{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: tenant-acme, name: web}}`}, allowed: true},
 		"a kind that no webhook sees":     {files: []string{`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: nowhere, name: c}}`}, allowed: true},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -47,7 +47,7 @@ func (o *object) movesPods() bool {
 
 // caution says where the preview takes an object otherwise than its author may have meant.
 func (p *previewer) caution(o *object, result *pb.CheckResult) {
-	if o.stored == state.Nodes || o.is("", "Pod") || templatePath(o) != nil {
+	if o.stored == state.Nodes || templatePath(o) != nil {
 		result.Warnings = append(result.Warnings, o.String()+": what a change to a "+o.Kind+" moves is not previewed")
 	}
 	if o.stored != state.Namespaces {

@@ -35,7 +35,7 @@ func (c checker) workload(o *object, path []string, result *pb.CheckResult) erro
 	template, _, _ := unstructured.NestedFieldNoCopy(decode(o.JSON), path...)
 	pod, present := template.(fields)
 	if !present {
-		return fault.InvalidRequest.Errorf("%s is missing", at)
+		return nil // It may be a patch for kustomize. No webhook sees it, and it makes no pod.
 	}
 	pod["apiVersion"], pod["kind"] = "v1", "Pod"
 	metadata, _ := pod["metadata"].(fields)
