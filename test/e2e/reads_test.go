@@ -1,6 +1,8 @@
 package e2e_test
 
 import (
+	"context"
+	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"path"
@@ -14,6 +16,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/cozystack/placement/services/placement/state"
 	"github.com/cozystack/placement/test/harness"
 	"github.com/cozystack/placement/test/harness/local"
 )
@@ -125,5 +128,28 @@ func TestAWarmDecisionMakesNoAPIServerRequest(t *testing.T) {
 	}
 	if after := stack.Proxies[0].Reads(); before == 0 || after != before {
 		t.Errorf("there were %d reads while cold, and %d more while warm", before, after-before)
+	}
+}
+
+// client-go lists again after a watch that it finds too short, and these last just one second.
+func TestShortWatchesResumeWithoutListingAgain(t *testing.T) {
+	stack := shared.PlacementForTest(t, harness.StackOptions{Product: local.ProductOptions{ServiceArgs: []string{"--max-staleness=5s"}}, Proxied: true})
+	var watches, lists atomic.Int32
+	stack.Proxies[0].SetFault(func(r *http.Request) int {
+		if query := r.URL.Query(); query.Has("watch") {
+			watches.Add(1)
+		} else if query.Get("limit") != "1" {
+			lists.Add(1)
+		}
+		return 0
+	})
+	local.Eventually(t, "four rounds of watches", func(context.Context) error {
+		if got := int(watches.Load()); got < 4*len(state.Kinds) {
+			return fmt.Errorf("there were %d", got)
+		}
+		return nil
+	})
+	if lists.Load() > 0 {
+		t.Errorf("there were %d lists", lists.Load())
 	}
 }
