@@ -133,6 +133,20 @@ func TestAMistakeExitsWithTwoAndSaysWhatToDo(t *testing.T) {
 	}
 }
 
+func TestAFileThatWouldBeMisreadIsReported(t *testing.T) {
+	misspelt := strings.Replace(nowhere, "SchedulingClass", "Schedulingclass", 1)
+	for _, c := range []struct{ line, stdin, says string }{
+		{"check -f -", misspelt, "error: stdin:1: kind \"Schedulingclass\" must be written SchedulingClass"},
+		{"classes --manifests -", misspelt, "error: stdin:1: kind \"Schedulingclass\" must be written SchedulingClass"},
+		{"classes --manifests -", "", "Warning: there are no Kubernetes objects in stdin"},
+		{"preview -f deploy/examples/classes.yaml", "", "counts as applied already"},
+	} {
+		if _, _, stderr := run(t, c.line+examples, c.stdin); !strings.Contains(stderr, c.says) {
+			t.Errorf("%s: want %q, got %q", c.line, c.says, stderr)
+		}
+	}
+}
+
 func TestJSONAndYAMLAreOneResponseOfTheAPIWithTheSameExitStatus(t *testing.T) {
 	for line, response := range map[string]proto.Message{
 		"classes": &pb.ListClassesResponse{}, "classes gpu": &pb.GetClassResponse{}, "tenants": &pb.ListTenantsResponse{},

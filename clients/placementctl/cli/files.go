@@ -36,15 +36,27 @@ func (s *session) read(paths []string) ([]files.Document, error) {
 	} else {
 		s.stdinTaken = true
 	}
-	documents, err := files.Read(paths, s.stdin)
-	if err == nil && len(documents) == 0 {
-		where := strings.Join(paths, ", ")
-		if where == "-" {
-			where = "stdin"
+	var all []files.Document
+	var empty []string
+	for _, path := range paths {
+		documents, err := files.Read([]string{path}, s.stdin)
+		switch {
+		case err != nil:
+			return nil, err
+		case len(documents) > 0:
+			all = append(all, documents...)
+		case path == "-":
+			empty = append(empty, "stdin")
+		default:
+			empty = append(empty, path)
 		}
-		err = errors.New("there are no Kubernetes objects in " + where)
 	}
-	return documents, err
+	if complaint := "there are no Kubernetes objects in " + strings.Join(empty, ", "); len(all) == 0 {
+		return nil, errors.New(complaint)
+	} else if len(empty) > 0 {
+		s.print.Warn(complaint)
+	}
+	return all, nil
 }
 
 func toManifests(documents []files.Document) []*pb.Manifest {

@@ -19,7 +19,7 @@ func Parse(name string, data []byte) ([]Document, error) {
 	}
 	file := file{name: name}
 	// JSON is YAML too, but a large dump would take ten times the time and memory that way.
-	if first, notJSON := jsontext.NewDecoder(bytes.NewBuffer(text)).ReadValue(); notJSON == nil && isCollection(first) && !documentStart.Match(text) {
+	if first, notJSON := jsontext.NewDecoder(bytes.NewBuffer(text)).ReadValue(); notJSON == nil && isCollection(first) && !bytes.Contains(text, []byte("\n---")) {
 		err = file.parseJSON(text)
 	} else {
 		err = file.parseYAML(text)

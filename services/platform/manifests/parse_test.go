@@ -19,6 +19,28 @@ const (
 	bJSON = `{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "b"}}`
 )
 
+func kubectlList(objects ...string) string {
+	list := "apiVersion: v1\nitems:\n"
+	for _, object := range objects {
+		list += "- " + strings.ReplaceAll(strings.TrimSuffix(object, "\n"), "\n", "\n  ") + "\n"
+	}
+	return list + "kind: List\nmetadata:\n  resourceVersion: \"\"\n"
+}
+
+func TestAnItemOfKubectlsListIsReadAsItWouldBeAlone(t *testing.T) {
+	object := a + "data:\n  script: |\n    - one\n\n    kind: List\n"
+	alone, aloneErr := manifests.Parse("f", []byte(object))
+	listed, err := manifests.Parse("f", []byte(kubectlList(object, object)))
+	if err != nil || aloneErr != nil || len(listed) != 2 {
+		t.Fatal(listed, err, aloneErr)
+	}
+	for _, item := range listed {
+		if diff := cmp.Diff(string(alone[0].JSON), string(item.JSON)); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
 func placed(documents []manifests.Document) string {
 	var found []string
 	for _, document := range documents {
@@ -39,6 +61,8 @@ func TestEveryWayToSaveTwoObjectsGivesBothWithTheirLines(t *testing.T) {
 		"YAML List":               {"apiVersion: v1\nkind: List\nitems:\n- " + aJSON + "\n- " + bJSON, "a@f:4 b@f:5"},
 		"JSON values":             {aJSON + "\n\n" + bJSON, "a@f:1 b@f:3"},
 		"JSON documents":          {aJSON + "\n---\n" + bJSON, "a@f:1 b@f:3"},
+		"kubectl's List":          {kubectlList(a, b), "a@f:3 b@f:6"},
+		"one with an anchor":      {kubectlList(strings.Replace(a, "v1", "&v v1", 1), strings.Replace(b, "v1", "*v", 1)), "a@f:3 b@f:6"},
 		"JSON array":              {"[\n" + aJSON + ",\n" + bJSON + "]", "a@f:2 b@f:3"},
 		"YAML array":              {"# all\n- " + aJSON + "\n- " + bJSON, "a@f:2 b@f:3"},
 		"the apiserver's list":    {"apiVersion: v1\nkind: NamespaceList\nitems:\n- metadata: {name: a}\n- metadata: {name: b}", "a@f:4 b@f:5"},
@@ -65,6 +89,8 @@ func TestABrokenFileIsReportedWithItsLineAndCause(t *testing.T) {
 		strings.ToLower(a):                                     "f:1: this object needs both apiVersion and kind",
 		strings.Replace(a, "Names", "names", 1):                `f:1: kind "namespace" is not valid`,
 		strings.Replace(a, "v1", "V1", 1):                      `f:1: apiVersion "V1" is not valid`,
+		"{\n  // note\n  \"kind\": \"Pod\"\n}":                 "f:2: found a comment",
+		kubectlList(a, b+"spec: a: b\n"):                       "f:9: mapping values are not allowed",
 		"just words":                                           "f:1: this is not a Kubernetes object",
 		aJSON + "\n{\"kind\": }":                               "f:2: ",
 		"kind: X\nmetadata: {labels: {gpu: no}}":               `f:1: "metadata.labels.gpu" must be a string; put it in quotes`,

@@ -15,6 +15,7 @@ var slips = []struct {
 	{regexp.MustCompile(`^[^#"']*\{\{`), "found {{, so this is a template; render it first, as with helm template"},
 	{regexp.MustCompile(`^[ -]*(?:[\w./-]+:)?\x{a0}`), "found a no-break space, as left by copying from a web page; put a plain space in its place"},
 	{regexp.MustCompile("^```"), "found a Markdown fence; keep only the YAML between the fences"},
+	{regexp.MustCompile(`^\s*/[/*]`), "found a comment that neither JSON nor YAML takes; remove it"},
 	{regexp.MustCompile(`^(?:<{7}|>{7}) `), "found the mark of a merge conflict"},
 }
 

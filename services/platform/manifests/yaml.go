@@ -4,79 +4,73 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"runtime"
 	"strconv"
+	"sync"
 
 	yamlnodes "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 )
 
-var (
-	documentStart = regexp.MustCompile(`(?m)^---`)
-	// boundary matches a line that starts or ends a document, or is a directive before one.
-	boundary  = regexp.MustCompile(`^(?:(?:---|\.\.\.)(?:\s|$)|%YAML.*)`)
-	errorLine = regexp.MustCompile(`^yaml: line (\d+): (.*)`)
-)
+var errorLine = regexp.MustCompile(`^yaml: line (\d+): (.*)`)
 
-// parseYAML splits the documents itself, since Kubernetes' reader loses their lines.
-func (f *file) parseYAML(text []byte) error {
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	var document []byte
-	number, first, hasKind := 0, 0, false
-	for line := range bytes.Lines(text) {
-		number++
-		// Files that were joined with cat keep their byte-order marks.
-		line = bytes.TrimPrefix(line, []byte("\ufeff"))
-		if marker := boundary.Find(line); marker != nil {
-			if err := f.addYAML(first, document); err != nil {
-				return err
-			}
-			line, document, hasKind = line[len(marker):], nil, false
-		}
-		if content := bytes.TrimSpace(line); document == nil && (len(content) == 0 || content[0] == '#') {
-			continue
-		}
-		if bytes.HasPrefix(line, []byte("kind:")) {
-			if hasKind { // The later keys would silently replace the first object's.
-				return fmt.Errorf("%s: a second kind in one document; put a line of --- between objects", f.at(number))
-			}
-			hasKind = true
-		}
-		if document == nil {
-			first = number
-		}
-		document = append(document, line...)
-	}
-	return f.addYAML(first, document)
+// piece is a YAML document, or an item of a List made into one.
+type piece struct {
+	line int
+	text []byte
+
+	object []byte
+	err    error
 }
 
-// addYAML converts with kubectl's own library, so that `no` and `010` mean what they mean there.
-func (f *file) addYAML(line int, document []byte) error {
-	object, err := yaml.YAMLToJSON(document)
-	if err != nil || misindented(object) {
-		if within, cause := findSlip(document); cause != "" {
-			return fmt.Errorf("%s: %s", f.at(line+within), cause)
+func (f *file) parseYAML(text []byte) error {
+	pieces, splitErr := f.split(text)
+	// This is nearly all of the work. It uses kubectl's own library, so that `no` and `010` mean
+	// what they mean there.
+	var converting sync.WaitGroup
+	workers := min(len(pieces), runtime.GOMAXPROCS(0))
+	for worker := range workers {
+		converting.Go(func() {
+			for i := worker; i < len(pieces); i += workers {
+				pieces[i].object, pieces[i].err = yaml.YAMLToJSON(pieces[i].text)
+			}
+		})
+	}
+	converting.Wait()
+	for _, piece := range pieces {
+		if err := f.addYAML(piece); err != nil {
+			return err
 		}
 	}
-	if err != nil {
-		if match := errorLine.FindStringSubmatch(err.Error()); match != nil {
+	return splitErr
+}
+
+func (f *file) addYAML(p piece) error {
+	if p.err != nil || misindented(p.object) {
+		if within, cause := findSlip(p.text); cause != "" {
+			return fmt.Errorf("%s: %s", f.at(p.line+within), cause)
+		}
+	}
+	if p.err != nil {
+		if match := errorLine.FindStringSubmatch(p.err.Error()); match != nil {
 			within, _ := strconv.Atoi(match[1])
-			return fmt.Errorf("%s: %s", f.at(line+within-1), match[2])
+			return fmt.Errorf("%s: %s", f.at(p.line+within-1), match[2])
 		}
-		return fmt.Errorf("%s: %w", f.at(line), err)
+		return fmt.Errorf("%s: %w", f.at(p.line), p.err)
 	}
-	if string(object) == "null" {
+	if bytes.Equal(p.object, []byte("null")) {
 		return nil
 	}
-	return f.add(line, object, func() []int {
+	return f.add(p.line, p.object, func() []int {
 		var list struct{ Items []yamlnodes.Node }
 		var into any = &list
-		if object[0] == '[' {
+		if p.object[0] == '[' {
 			into = &list.Items
 		}
-		_ = yamlnodes.Unmarshal(document, into) // Failing that, the items go by the List's line.
+		_ = yamlnodes.Unmarshal(p.text, into) // Failing that, the items go by the List's line.
 		lines := make([]int, len(list.Items))
 		for i, item := range list.Items {
-			lines[i] = line + item.Line - 1
+			lines[i] = p.line + item.Line - 1
 		}
 		return lines
 	})

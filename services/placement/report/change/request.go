@@ -65,6 +65,9 @@ func readObjects(s *survey.Survey, namespace string, apply, remove []*pb.Manifes
 		if err != nil {
 			return nil, fault.InvalidRequest.Errorf("%w", err)
 		}
+		if err := state.CheckSpelling(document.APIVersion, document.Kind); err != nil {
+			return nil, fault.InvalidRequest.Errorf("%s: %w", document.Position, err)
+		}
 		o := &object{Document: document, stored: state.KindOf(document.APIVersion, document.Kind), deleted: i >= len(apply)}
 		if o.stored != nil && !o.stored.Namespaced {
 			o.Namespace = ""

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -37,6 +38,9 @@ func Load(store *state.Store, documents []files.Document) (*Source, error) {
 	s := &Source{byName: map[key]*files.Document{}, byScope: map[key][]*files.Document{}}
 	var objects []*files.Document
 	for _, document := range documents {
+		if err := state.CheckSpelling(document.APIVersion, document.Kind); err != nil {
+			return nil, fmt.Errorf("%s: %w", document.Position, err)
+		}
 		if kind := state.KindOf(document.APIVersion, document.Kind); kind != nil && !kind.Namespaced {
 			document.Namespace = ""
 		} else if placed, err := document.InNamespace(metav1.NamespaceDefault); err != nil {
@@ -52,7 +56,7 @@ func Load(store *state.Store, documents []files.Document) (*Source, error) {
 	for _, put := range []func(*state.Store, *files.Document) error{putEntry, putApplication} {
 		for _, object := range objects {
 			if err := put(store, object); err != nil {
-				return nil, fmt.Errorf("%s: %s %s: %w", object.Position, object.Kind, object.Name, files.Explain(err))
+				return nil, fmt.Errorf("%s: %s: %w", object.Position, strings.TrimSpace(object.Kind+" "+object.Name), files.Explain(err))
 			}
 		}
 	}
