@@ -5,12 +5,15 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cozystack/placement/clients/placementctl/render"
 	pb "github.com/cozystack/placement/proto/placement/v1"
+	"github.com/cozystack/placement/services/placement/rules"
+	"github.com/cozystack/placement/services/placement/state"
 	files "github.com/cozystack/placement/services/platform/manifests"
 )
 
@@ -64,6 +67,9 @@ func (s *session) check(ctx context.Context, paths []string, strict bool) error 
 	if !s.isRemote() && len(s.manifests) == 0 {
 		doubtMissingNamespaces(answer.GetResults())
 	}
+	if !s.isRemote() && !slices.ContainsFunc(slices.Concat(s.cluster, documents), isNode) {
+		forgetNodes(answer.GetResults())
+	}
 	tally := s.judge(answer.GetResults())
 	s.exitIf(strict && tally.Warnings > 0, Objected)
 	return s.print.Answer(answer, func() { s.print.Check(answer.GetResults()) })
@@ -76,6 +82,17 @@ func doubtMissingNamespaces(results []*pb.CheckResult) {
 			result.Violations = nil
 			result.Undecided = "namespace " + result.GetNamespace() + " is not in the files, so its policy is unknown; add it, or give --server or --manifests"
 		}
+	}
+}
+
+func isNode(document files.Document) bool {
+	return state.KindOf(document.APIVersion, document.Kind) == state.Nodes
+}
+
+// forgetNodes is for files with no Node, as in most repositories: they say nothing of which nodes match.
+func forgetNodes(results []*pb.CheckResult) {
+	for _, result := range results {
+		result.Warnings = slices.DeleteFunc(result.Warnings, func(warning string) bool { return strings.HasSuffix(warning, rules.NoNodeMatches) })
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/cozystack/placement/clients/placement"
 	"github.com/cozystack/placement/clients/placementctl/cli"
 	pb "github.com/cozystack/placement/proto/placement/v1"
+	"github.com/cozystack/placement/test/harness/local"
 )
 
 const (
@@ -99,12 +100,17 @@ func TestAnApplicationMayBeNamedAsKubectlWouldTakeIt(t *testing.T) {
 }
 
 func TestAMistakeExitsWithTwoAndSaysWhatToDo(t *testing.T) {
+	closed, err := local.ForTest(t).FreeAddress()
+	if err != nil {
+		t.Fatal(err)
+	}
 	for line, says := range map[string]string{
 		"audit":                                 "give --server HOST:PORT",
 		"audti":                                 "Did you mean this?",
 		"audit --server 127.0.0.1:1" + examples: "[manifests server] were all set",
 		"audit --server https://127.0.0.1:1":    "is a URL",
 		"audit --server 127.0.0.1:1 --delivery inline":               "goes with --manifests",
+		"audit --insecure --server " + closed:                        "cannot reach placementd: dial tcp " + closed,
 		"audit --manifests absent":                                   "no such file",
 		"audit -o xml" + examples:                                    "use json, yaml or wide",
 		"audit -A -n tenant-acme" + examples:                         "were all set",
@@ -144,6 +150,16 @@ func TestAFileThatWouldBeMisreadIsReported(t *testing.T) {
 		if _, _, stderr := run(t, c.line+examples, c.stdin); !strings.Contains(stderr, c.says) {
 			t.Errorf("%s: want %q, got %q", c.line, c.says, stderr)
 		}
+	}
+}
+
+func TestARepositoryNeedsNoNodesAndNoNamespacesBesideItsTenants(t *testing.T) {
+	if status, stdout, _ := run(t, "check --warnings-as-errors -f -", nowhere); status != cli.Clean {
+		t.Errorf("a class on its own: status %d, %s", status, stdout)
+	}
+	status, stdout, stderr := run(t, "check -f - -n tenant-acme --manifests "+howTo+"acme.yaml", gpuRedis)
+	if status != cli.Objected || !strings.Contains(stdout, `use "eu-west" or "one-per-node"`) {
+		t.Errorf("in a Tenant's namespace: status %d, %s%s", status, stdout, stderr)
 	}
 }
 

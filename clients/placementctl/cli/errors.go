@@ -16,13 +16,16 @@ func describe(err error) string {
 	if status.Code(err) != codes.Unavailable {
 		return text
 	}
-	// gRPC keeps nothing of a failed handshake but its words.
+	// gRPC keeps nothing of a failed connection but its words.
 	if _, cause, found := strings.Cut(text, "x509: "); found {
 		cause, _, _ = strings.Cut(cause, `"`)
 		return "the server's certificate is not trusted: " + cause + "\nGive its CA with --server-ca-file, and the name in it with --server-name."
 	}
+	if _, cause, found := strings.Cut(text, "Error while dialing: "); found {
+		return "cannot reach placementd: " + strings.TrimSuffix(cause, `"`)
+	}
 	if strings.Contains(text, "does not look like a TLS handshake") {
 		return "the server does not speak TLS; if it runs with --insecure, give --insecure here too"
 	}
-	return text + "\nIf the address is right, 'placementctl status' shows what holds a replica back."
+	return text + "\n'placementctl status' shows what holds a replica back."
 }

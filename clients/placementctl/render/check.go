@@ -46,7 +46,7 @@ func (p *Printer) Check(results []*pb.CheckResult) {
 // verdicts writes lines as a compiler does, which editors and CI systems turn into links.
 func (p *Printer) verdicts(results []*pb.CheckResult) {
 	for _, result := range results {
-		object := result.GetObjectKind() + " " + result.GetName()
+		object := strings.TrimSpace(result.GetObjectKind() + " " + result.GetName())
 		say := func(verdict, message string) {
 			if !strings.Contains(message, object) {
 				message = object + ": " + message

@@ -5,6 +5,9 @@ package rules
 //	SchedulingClass gpu: spec.nodeSelector: Invalid value: "very fast": a valid label must be …
 
 import (
+	"encoding/json"
+	"errors"
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -47,10 +50,16 @@ func ValidateClass(cluster Cluster, name, specJSON, oldSpecJSON string) Verdict 
 	return v
 }
 
+// NoNodeMatches ends the warning about a class that no node satisfies.
+const NoNodeMatches = "no node matches, so its pods stay Pending"
+
 // Decode reads the JSON at path as the apiserver would. It warns of unknown keys, and refuses a
 // value of the wrong type.
 func (v *Verdict) Decode(subject, path string, data []byte, into any) bool {
 	unknown, err := strictjson.UnmarshalStrict(data, into, strictjson.DisallowUnknownFields)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" && wrong.Type.Name() == "string" && (wrong.Value == "bool" || wrong.Value == "number") {
+		err = fmt.Errorf("%s has a %s where a string belongs; put it in quotes", wrong.Field, wrong.Value)
+	}
 	if err != nil {
 		v.reject(subject, path, "is malformed: %v", err)
 		return false
@@ -67,7 +76,7 @@ func (v *Verdict) warnOfPendingPods(subject string, c state.Constraints, nodes [
 		if slices.ContainsFunc(nodes, matches) {
 			v.Warn(subject, "every node that matches is tainted; a class adds no tolerations, so pods without their own stay Pending")
 		} else {
-			v.Warn(subject, "no node matches, so its pods stay Pending")
+			v.Warn(subject, NoNodeMatches)
 		}
 	}
 	pinned := len(c.NodeSelector) > 0 || c.RequiredNodes() != nil

@@ -71,6 +71,9 @@ func (c checker) object(o *object, result *pb.CheckResult) error {
 	if o.deleted {
 		return c.deletion(o, result)
 	}
+	if o.stored == state.Releases {
+		return c.release(o, result)
+	}
 	template := templatePath(o)
 	if template == nil && admission.SubjectOf(state.Group(o.APIVersion), o.Kind) == admission.OtherSubject {
 		return nil

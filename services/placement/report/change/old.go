@@ -29,7 +29,7 @@ func (v *overlay) old(o *object) ([]byte, error) {
 		if namespace == nil {
 			return nil, err
 		}
-		return namespaceJSON(namespace)
+		return namespace.JSON()
 	}
 	data, err := v.before.Read(o.ref())
 	if apierrors.IsForbidden(err) && o.is(names.KruiseGroup, names.SpreadKind) {
@@ -45,7 +45,7 @@ func (v *overlay) oldApplication(o *object) ([]byte, error) {
 	if release == nil {
 		return nil, nil
 	}
-	if class := specOf(o.JSON).Class; !o.isTenant() && (release.Class != "" || len(class) == 0 || class.Kind() == '"') {
+	if class := classOf(o.JSON); !o.isTenant() && (release.Class != "" || len(class) == 0 || class.Kind() == '"') {
 		return json.Marshal(fields{"spec": fields{"schedulingClass": release.Class}}, state.Lenient)
 	}
 	if !isHelmRelease(release) {
@@ -69,39 +69,13 @@ func (v *overlay) oldApplication(o *object) ([]byte, error) {
 // isHelmRelease is false for an application that manifests give as such.
 func isHelmRelease(release *state.Release) bool { return !strings.Contains(release.Name, "/") }
 
-// spec is an application's, in which nothing enforces a type.
-type spec struct {
-	Class   jsontext.Value `json:"schedulingClass"`
-	Allowed jsontext.Value `json:"allowedSchedulingClasses"`
-}
-
-func specOf(application []byte) spec {
+// classOf gives an application's field as it is written, since nothing enforces its type.
+func classOf(application []byte) jsontext.Value {
 	var o struct {
-		Spec spec `json:"spec"`
+		Spec struct {
+			Class jsontext.Value `json:"schedulingClass"`
+		} `json:"spec"`
 	}
 	_ = json.Unmarshal(application, &o, state.Lenient) // A spec that is no object sets nothing.
-	return o.Spec
-}
-
-// settingsOf reads a Tenant. A value of the wrong type, which admission refuses, sets nothing.
-func settingsOf(tenant []byte) (settings state.Namespace) {
-	written := specOf(tenant)
-	var list []string
-	_ = json.Unmarshal(written.Class, &settings.Class, state.Lenient)
-	_ = json.Unmarshal(written.Allowed, &list, state.Lenient)
-	settings.Allowed = state.SplitList(strings.Join(list, ","))
-	return settings
-}
-
-// namespaceJSON undoes state.Namespaces.Parse, as far as admission reads.
-func namespaceJSON(namespace *state.Namespace) ([]byte, error) {
-	metadata := fields{
-		"name": namespace.Name, "uid": namespace.UID,
-		"labels":      fields{names.Class: namespace.Class},
-		"annotations": fields{names.Allowlist: strings.Join(namespace.Allowed, ",")},
-	}
-	if namespace.Parent != "" {
-		metadata["ownerReferences"] = []state.OwnerRef{{APIVersion: "v1", Kind: state.Namespaces.Name, Name: namespace.Parent, UID: namespace.ParentUID}}
-	}
-	return json.Marshal(fields{"metadata": metadata}, state.Lenient)
+	return o.Spec.Class
 }

@@ -52,7 +52,7 @@ func newOverlay(s *survey.Survey, objects []*object, merging bool) (*overlay, er
 func (v *overlay) Get(ctx context.Context, ref source.Ref) ([]byte, error) {
 	if state.KindOf(ref.APIVersion, ref.Kind) == state.Namespaces {
 		if namespace := v.after.Store.Namespace(ref.Name); namespace != nil {
-			return namespaceJSON(namespace)
+			return namespace.JSON()
 		}
 	}
 	if data, changed := v.files[keyOf(ref)]; changed {

@@ -28,7 +28,7 @@ func (v *overlay) putChild(o *object) error {
 		child = *existing
 	}
 	_, inFiles := v.files[key{kind: state.Namespaces.Name, name: name}]
-	whole, was, is := old == nil && !inFiles, settingsOf(old), settingsOf(o.JSON)
+	whole, was, is := old == nil && !inFiles, state.ParseTenant(old), state.ParseTenant(o.JSON)
 	if whole || was.Class != "" || is.Class != "" {
 		child.Class = is.Class
 	}
@@ -71,7 +71,7 @@ func (v *overlay) dropCopies(objects []*object) error {
 		}
 		if tenant != nil {
 			rewritten := *namespace
-			rewritten.Class = settingsOf(tenant).Class
+			rewritten.Class = state.ParseTenant(tenant).Class
 			v.after.Store.Put(state.Namespaces, &rewritten)
 		}
 	}

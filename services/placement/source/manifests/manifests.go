@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cozystack/placement/services/placement/names"
+	"github.com/cozystack/placement/services/placement/rules"
 	"github.com/cozystack/placement/services/placement/source"
 	"github.com/cozystack/placement/services/placement/state"
 	files "github.com/cozystack/placement/services/platform/manifests"
@@ -53,7 +54,7 @@ func Load(store *state.Store, documents []files.Document) (*Source, error) {
 		}
 	}
 	// Applications go last, to find the releases that store them.
-	for _, put := range []func(*state.Store, *files.Document) error{putEntry, putApplication} {
+	for _, put := range []func(*state.Store, *files.Document) error{putEntry, putApplication, s.putChild} {
 		for _, object := range objects {
 			if err := put(store, object); err != nil {
 				return nil, fmt.Errorf("%s: %s: %w", object.Position, strings.TrimSpace(object.Kind+" "+object.Name), files.Explain(err))
@@ -110,6 +111,25 @@ func putApplication(store *state.Store, document *files.Document) error {
 	if err == nil {
 		store.PutApplication(application)
 	}
+	return err
+}
+
+// putChild makes a Tenant's namespace, as its chart would, unless the files have it.
+func (s *Source) putChild(store *state.Store, tenant *files.Document) error {
+	if state.Group(tenant.APIVersion) != names.ApplicationGroup || tenant.Kind != names.TenantKind {
+		return nil
+	}
+	child := state.ParseTenant(tenant.JSON)
+	child.Name, child.Parent = rules.ChildNamespace(tenant.Namespace, tenant.Name), tenant.Namespace
+	if child.Name == names.RootTenant {
+		child = state.Namespace{Meta: child.Meta} // Its Tenant lives in it, and sets nothing there.
+	}
+	if store.Namespace(child.Name) != nil {
+		return nil
+	}
+	store.Put(state.Namespaces, &child)
+	object, err := child.JSON()
+	s.index(&files.Document{Position: tenant.Position, JSON: object, APIVersion: state.Namespaces.APIVersion, Kind: state.Namespaces.Name, Name: child.Name})
 	return err
 }
 
