@@ -114,6 +114,8 @@ func TestCheckAndPreviewCountInNoMetricOfAdmission(t *testing.T) {
 		}
 		return sum
 	}
+	// One real admission shows that these are the counts that it moves.
+	check(t, cluster.Apply(t.Context(), toJSON(pod("quiet", "counted"))))
 	before := counted()
 	sent := toManifests(t, harness.Tenant("quiet", "", "ghost"), workload("Deployment", 1, pod("quiet", "web")))
 	_, err := cluster.admin.Check(t.Context(), &pb.CheckRequest{Manifests: sent})
