@@ -39,7 +39,7 @@ type backend struct {
 	pb.PlacementServiceClient
 }
 
-func (b *backend) addFlags(flags *pflag.FlagSet) {
+func (b *backend) addBackendFlags(flags *pflag.FlagSet) {
 	b.remote.Server, b.remote.ServerName = os.Getenv(placement.ServerVariable), os.Getenv(placement.ServerNameVariable)
 	b.remote.TLS.CA = os.Getenv(placement.ServerCAVariable)
 	b.remote.AddFlags(flags)

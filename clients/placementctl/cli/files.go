@@ -29,11 +29,12 @@ func addFileFlags(command *cobra.Command, paths *[]string) {
 
 // read fails if there are no objects, lest a failed `helm template` before a pipe pass for a clean one.
 func (s *session) read(paths []string) ([]files.Document, error) {
-	if !slices.Contains(paths, "-") { // Whatever writes to stdin may be using the terminal.
+	switch {
+	case !slices.Contains(paths, "-"): // Whatever writes to stdin may be using the terminal.
 		s.print.Progress("Reading files")
-	} else if s.stdinTaken {
+	case s.stdinTaken:
 		return nil, errors.New("stdin can be read only once; give - to one flag")
-	} else {
+	default:
 		s.stdinTaken = true
 	}
 	var all []files.Document

@@ -57,7 +57,7 @@ func parseChange(paths, args []string, deleting bool) (c change, err error) {
 	case len(paths)+len(args) == 0:
 		err = errors.New("name the change with -f FILE, or with --delete KIND/NAME")
 	case !deleting:
-		c.applyFiles = append(paths, args...)
+		c.applyFiles = slices.Concat(paths, args)
 	case len(args) == 0:
 		c.deleteFiles = paths
 	case isPath(args[0]) && len(paths) > 0:

@@ -79,7 +79,7 @@ Exit status: 0 clean, 1 refused or findings, 2 could not tell.`,
 	options := pflag.NewFlagSet("options", pflag.ContinueOnError)
 	options.BoolVar(&s.print.NoHeaders, "no-headers", false, "leave out the header of a list")
 	options.DurationVar(&s.timeout, "request-timeout", 0, "give up after this long, such as 30s; 0 waits for the service's own limit")
-	s.backend.addFlags(options)
+	s.addBackendFlags(options)
 	optionsHelp := options.FlagUsages()
 	options.VisitAll(func(flag *pflag.Flag) { flag.Hidden = flag.Name != "server" && flag.Name != "manifests" })
 	flags.AddFlagSet(options)
