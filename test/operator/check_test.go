@@ -45,7 +45,7 @@ func TestCheckTakesFilesAsAppliedTogether(t *testing.T) {
 		"an exempt namespace":             {files: []string{application("", "Redis", "r", "{schedulingClass: gpu}")}, allowed: true, says: "default is exempt"},
 		"one that the files leave out":    {files: []string{application("kube-system", "Redis", "r", "{schedulingClass: gpu}")}, allowed: true, says: "kube-system is exempt"},
 		"a HelmRelease off the list":      {files: []string{strings.TrimSpace(harness.Release("tenant-acme", "Redis", "r", "gpu"))}, allowed: true, class: "east", says: `asks for class "gpu"`},
-		"a value that lacks its quotes":   {files: []string{harness.Class("gpu", "{nodeSelector: {gpu: true}}")}, says: "nodeSelector has a bool where a string belongs"},
+		"a value that lacks its quotes":   {files: []string{harness.Class("gpu", "{nodeSelector: {gpu: true}}")}, says: "nodeSelector[gpu] has a bool where a string belongs"},
 		"an update that keeps its class":  {files: []string{application("tenant-acme", "Redis", "legacy", "{schedulingClass: retired}")}, allowed: true, says: "only because the cluster has it already"},
 		"a workload of an application":    {files: []string{workload("StatefulSet", 1, pod("tenant-acme", "db", of("Postgres", "db")))}, allowed: true, class: "west"},
 		"and of one that a file edits":    {files: []string{workload("StatefulSet", 1, pod("tenant-acme", "db", of("Postgres", "db"))), application("tenant-acme", "Postgres", "db", "{}")}, allowed: true, class: "east"},

@@ -5,15 +5,11 @@ package rules
 //	SchedulingClass gpu: spec.nodeSelector: Invalid value: "very fast": a valid label must be …
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	strictjson "sigs.k8s.io/json"
 
 	"github.com/cozystack/placement/services/placement/names"
 	"github.com/cozystack/placement/services/placement/rules/podspec"
@@ -27,12 +23,11 @@ func ValidateClass(cluster Cluster, name, specJSON, oldSpecJSON string) Verdict 
 	if oldSpecJSON != "" && specJSON == oldSpecJSON {
 		return v // A class from before this check must still be able to take an annotation.
 	}
-	subject := names.ClassKind + " " + name
+	subject, path := names.ClassKind+" "+name, field.NewPath("spec")
 	var spec state.ClassSpec
-	if specJSON != "" && !v.Decode(subject, "spec", []byte(specJSON), &spec) {
+	if specJSON != "" && !v.Decode(subject, path, []byte(specJSON), &spec) {
 		return v
 	}
-	path := field.NewPath("spec")
 	v.Include(subject, slices.Concat(
 		podspec.NodeSelector(spec.NodeSelector, path.Child("nodeSelector")),
 		podspec.NodeAffinity(spec.NodeAffinity, path.Child("nodeAffinity")),
@@ -52,23 +47,6 @@ func ValidateClass(cluster Cluster, name, specJSON, oldSpecJSON string) Verdict 
 
 // NoNodeMatches ends the warning about a class that no node satisfies.
 const NoNodeMatches = "no node matches, so its pods stay Pending"
-
-// Decode reads the JSON at path as the apiserver would. It warns of unknown keys, and refuses a
-// value of the wrong type.
-func (v *Verdict) Decode(subject, path string, data []byte, into any) bool {
-	unknown, err := strictjson.UnmarshalStrict(data, into, strictjson.DisallowUnknownFields)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" && wrong.Type.Name() == "string" && (wrong.Value == "bool" || wrong.Value == "number") {
-		err = fmt.Errorf("%s has a %s where a string belongs; put it in quotes", wrong.Field, wrong.Value)
-	}
-	if err != nil {
-		v.reject(subject, path, "is malformed: %v", err)
-		return false
-	}
-	for _, err := range unknown {
-		v.Warn(subject, "%s has an %v", path, err)
-	}
-	return true
-}
 
 func (v *Verdict) warnOfPendingPods(subject string, c state.Constraints, nodes []*state.Node) {
 	matches := NodeMatcher(c)

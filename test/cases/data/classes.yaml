@@ -195,3 +195,15 @@
       metadata: {name: overridden, uid: b1fbe623-f41e-53fc-ae04-94c07edd11c9}
       spec: {}
   expect: {allowed: true}
+- name: a value of the wrong type is reported at its field
+  flow: validate
+  request:
+    object:
+      apiVersion: cozystack.io/v1alpha1
+      kind: SchedulingClass
+      metadata: {name: new}
+      spec:
+        topologySpreadConstraints:
+        - {maxSkew: 1, topologyKey: a, whenUnsatisfiable: ScheduleAnyway}
+        - {maxSkew: one, topologyKey: b, whenUnsatisfiable: ScheduleAnyway}
+  expect: {allowed: false, field: 'spec.topologySpreadConstraints[1].maxSkew'}

@@ -37,7 +37,7 @@
       spec:
         targetRef: {apiVersion: apps/v1, kind: Deployment, name: shop}
         subsets: [{name: east, tolerations: [{key: a, operator: Exists, value: b}]}]
-  expect: {allowed: false, field: 'spec.subsets[0].tolerations[0]'}
+  expect: {allowed: false, field: 'spec.subsets[0].tolerations[0].operator'}
 - name: a negative cap
   flow: validate
   request:
@@ -207,3 +207,45 @@
                     - {matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, values: [east]}]}
                     - {matchExpressions: [{key: disk, operator: In, values: [ssd]}]}
   expect: {allowed: false, field: 'spec.subsets[0].patch.spec.affinity'}
+- name: a value of the wrong type is reported at its Pod field, however that is spelt
+  flow: validate
+  request:
+    namespace: tenant-s28
+    object:
+      apiVersion: apps.kruise.io/v1beta1
+      kind: WorkloadSpread
+      metadata: {name: spread}
+      spec:
+        targetRef: {apiVersion: apps/v1, kind: Deployment, name: shop}
+        subsets:
+        - name: east
+          patch: {Metadata: {LABELS: {tier: 1}}}
+  expect: {allowed: false, field: 'spec.subsets[0].patch.metadata.labels[tier]'}
+- name: a bad quantity is reported at its Pod field
+  flow: validate
+  request:
+    namespace: tenant-s28
+    object:
+      apiVersion: apps.kruise.io/v1beta1
+      kind: WorkloadSpread
+      metadata: {name: spread}
+      spec:
+        targetRef: {apiVersion: apps/v1, kind: Deployment, name: shop}
+        subsets:
+        - name: east
+          patch: {spec: {containers: [{name: app, resources: {limits: {cpu: lots}}}]}}
+  expect: {allowed: false, field: 'spec.subsets[0].patch.spec.containers[0].resources.limits[cpu]'}
+- name: a cap that is a fraction
+  flow: validate
+  request:
+    namespace: tenant-s28
+    object:
+      apiVersion: apps.kruise.io/v1beta1
+      kind: WorkloadSpread
+      metadata: {name: spread}
+      spec:
+        targetRef: {apiVersion: apps/v1, kind: Deployment, name: shop}
+        subsets:
+        - name: east
+          maxReplicas: 1.5
+  expect: {allowed: false, field: 'spec.subsets[0].maxReplicas'}

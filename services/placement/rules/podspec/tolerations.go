@@ -22,7 +22,7 @@ func Tolerations(tolerations []corev1.Toleration, path *field.Path) field.ErrorL
 			errs = append(errs, invalid(toleration.Value, at.Child("value"), content.IsLabelValue(toleration.Value))...)
 		case corev1.TolerationOpExists:
 			if toleration.Value != "" {
-				errs = append(errs, field.Invalid(at.Child("value"), toleration.Value, "must be empty when operator is Exists"))
+				errs = append(errs, field.Invalid(at.Child("operator"), toleration.Operator, "takes no value; remove the value, or use Equal"))
 			}
 		default:
 			errs = append(errs, oneOf(toleration.Operator, at.Child("operator"), corev1.TolerationOpEqual, corev1.TolerationOpExists)...)

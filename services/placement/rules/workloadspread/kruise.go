@@ -38,9 +38,8 @@ func inject(template *corev1.Pod, s subset) *corev1.Pod {
 	return pod
 }
 
-// applyPatch gives the patched pod, and the JSON that it was decoded from. Like Kruise it decodes
-// with encoding/json, to which "NodeName" is "nodeName".
-func applyPatch(pod *corev1.Pod, patch []byte) (result *corev1.Pod, merged []byte, err error) {
+// applyPatch gives the JSON of the patched pod.
+func applyPatch(pod *corev1.Pod, patch []byte) (merged []byte, err error) {
 	defer func() {
 		// strategicpatch panics on some malformed lists, as it would in Kruise.
 		if cause := recover(); cause != nil {
@@ -48,11 +47,7 @@ func applyPatch(pod *corev1.Pod, patch []byte) (result *corev1.Pod, merged []byt
 		}
 	}()
 	if merged, err = json.Marshal(pod); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if merged, err = strategicpatch.StrategicMergePatch(merged, patch, &corev1.Pod{}); err != nil {
-		return nil, nil, err
-	}
-	result = &corev1.Pod{}
-	return result, merged, json.Unmarshal(merged, result)
+	return strategicpatch.StrategicMergePatch(merged, patch, &corev1.Pod{})
 }

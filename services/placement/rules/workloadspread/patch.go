@@ -23,12 +23,18 @@ import (
 func checkPatch(v *rules.Verdict, subject string, hami rules.Hami, s subset, template *corev1.Pod) *corev1.Pod {
 	path := s.path.Child("patch")
 	before := inject(template, s)
-	after, merged, err := applyPatch(before, s.Patch)
+	merged, err := applyPatch(before, s.Patch)
 	if err != nil {
 		v.Include(subject, field.ErrorList{field.Invalid(path, field.OmitValueType{}, "does not apply to a Pod: "+err.Error())})
 		return nil
 	}
-	v.Decode(subject, path.String(), merged, &corev1.Pod{}) // For its warnings of unknown keys.
+	after := &corev1.Pod{}
+	// Kruise decodes with encoding/json, to which "NodeName" is "nodeName".
+	if err := json.Unmarshal(merged, after); err != nil {
+		v.Malformed(subject, path, merged, after, err)
+		return nil
+	}
+	v.Decode(subject, path, merged, &corev1.Pod{}) // For its warnings of unknown keys.
 	after.Name, after.Namespace = cmp.Or(after.Name, before.Name), cmp.Or(after.Namespace, before.Namespace)
 
 	metadata, spec := path.Child("metadata"), path.Child("spec")

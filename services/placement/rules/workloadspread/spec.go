@@ -54,7 +54,7 @@ func decodeSpec(v *rules.Verdict, subject string, spread Spread) (spec, bool) {
 		Subsets []json.RawMessage `json:"subsets"`
 	}
 	var outer rules.Verdict // Its warnings are dropped: the spec has fields that are none of our business.
-	if !outer.Decode(subject, "spec", []byte(spread.SpecJSON), &raw) {
+	if !outer.Decode(subject, field.NewPath("spec"), []byte(spread.SpecJSON), &raw) {
 		v.Violations = outer.Violations
 		return spec{}, false
 	}
@@ -66,7 +66,7 @@ func decodeSpec(v *rules.Verdict, subject string, spread Spread) (spec, bool) {
 		if spread.APIVersion != names.KruiseGroup+"/v1alpha1" {
 			into, required, preferred = (*betaSubset)(&s), "requiredNodeSelector", "preferredNodeSelector"
 		}
-		if v.Decode(subject, path.String(), data, into) {
+		if v.Decode(subject, path, data, into) {
 			result.subsets = append(result.subsets, subset{s.commonFields, data, s.Required, s.Preferred, path, path.Child(required), path.Child(preferred)})
 		}
 	}
