@@ -249,3 +249,17 @@
         - name: east
           maxReplicas: 1.5
   expect: {allowed: false, field: 'spec.subsets[0].maxReplicas'}
+- name: a scheduler named in another case
+  flow: validate
+  request:
+    namespace: tenant-s28
+    object:
+      apiVersion: apps.kruise.io/v1beta1
+      kind: WorkloadSpread
+      metadata: {name: spread}
+      spec:
+        targetRef: {apiVersion: apps/v1, kind: Deployment, name: shop}
+        subsets:
+        - name: east
+          patch: {spec: {SchedulerName: other}}
+  expect: {allowed: false, field: 'spec.subsets[0].patch.spec.schedulerName'}

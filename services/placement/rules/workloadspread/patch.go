@@ -19,6 +19,13 @@ import (
 	"github.com/cozystack/placement/services/placement/state"
 )
 
+// namedFields are read from the patch itself, as the result does not always show them: the template
+// may lack the class that its pods will have, and its own key may outrank one in another case.
+type namedFields struct {
+	Metadata struct{ Labels, Annotations map[string]json.RawMessage }
+	Spec     struct{ NodeName, SchedulerName string }
+}
+
 // checkPatch gives the patched pod, or nil if the patch leads to none.
 func checkPatch(v *rules.Verdict, subject string, hami rules.Hami, s subset, template *corev1.Pod) *corev1.Pod {
 	path := s.path.Child("patch")
@@ -37,10 +44,12 @@ func checkPatch(v *rules.Verdict, subject string, hami rules.Hami, s subset, tem
 	v.Decode(subject, path, merged, &corev1.Pod{}) // For its warnings of unknown keys.
 	after.Name, after.Namespace = cmp.Or(after.Name, before.Name), cmp.Or(after.Namespace, before.Namespace)
 
+	var named namedFields
+	_ = json.Unmarshal(s.Patch, &named) // What has another shape names nothing.
 	metadata, spec := path.Child("metadata"), path.Child("spec")
 	v.Include(subject, slices.Concat(
-		checkScheduling(before, after, spec),
-		checkClassKeys(s.Patch, before, after, metadata),
+		checkScheduling(named, before, after, spec),
+		checkClassKeys(named, before, after, metadata),
 		checkNodeSelector(s, before, after, spec.Child("nodeSelector")),
 		checkInjected(s, after, spec),
 		apivalidation.ValidateObjectMeta(&after.ObjectMeta, true, apivalidation.NameIsDNSSubdomain, metadata),
@@ -49,23 +58,19 @@ func checkPatch(v *rules.Verdict, subject string, hami rules.Hami, s subset, tem
 	return after
 }
 
-func checkScheduling(before, after *corev1.Pod, spec *field.Path) field.ErrorList {
+func checkScheduling(named namedFields, before, after *corev1.Pod, spec *field.Path) field.ErrorList {
 	var errs field.ErrorList
-	if after.Spec.NodeName != "" && after.Spec.NodeName != before.Spec.NodeName {
+	if named.Spec.NodeName != "" || after.Spec.NodeName != "" && after.Spec.NodeName != before.Spec.NodeName {
 		errs = append(errs, field.Forbidden(spec.Child("nodeName"), "it would skip the scheduler; select nodes with the subset's own terms"))
 	}
-	if cmp.Or(after.Spec.SchedulerName, corev1.DefaultSchedulerName) != before.Spec.SchedulerName {
+	scheduler := before.Spec.SchedulerName
+	if cmp.Or(named.Spec.SchedulerName, scheduler) != scheduler || cmp.Or(after.Spec.SchedulerName, corev1.DefaultSchedulerName) != scheduler {
 		errs = append(errs, field.Forbidden(spec.Child("schedulerName"), "a subset may not change the scheduler; set it in the workload's template"))
 	}
 	return errs
 }
 
-// checkClassKeys also reads the patch itself: the template may lack the class that its pods will have.
-func checkClassKeys(patch []byte, before, after *corev1.Pod, metadata *field.Path) field.ErrorList {
-	var named struct {
-		Metadata struct{ Labels, Annotations map[string]json.RawMessage }
-	}
-	_ = json.Unmarshal(patch, &named) // What has another shape names no key.
+func checkClassKeys(named namedFields, before, after *corev1.Pod, metadata *field.Path) field.ErrorList {
 	var errs field.ErrorList
 	check := func(name string, keys map[string]json.RawMessage, from, to map[string]string) {
 		if _, touched := keys[names.Class]; touched || from[names.Class] != to[names.Class] {
