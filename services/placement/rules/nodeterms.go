@@ -6,6 +6,7 @@ package rules
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
@@ -119,20 +120,41 @@ func TermImplies(narrow, wide corev1.NodeSelectorTerm) bool {
 }
 
 func implies(have, want corev1.NodeSelectorRequirement) bool {
-	within := func(some, all []string) bool {
-		return !slices.ContainsFunc(some, func(value string) bool { return !slices.Contains(all, value) })
-	}
-	switch {
-	case have.Key != want.Key:
+	if have.Key != want.Key {
 		return false
-	case have.Operator == want.Operator && slices.Equal(have.Values, want.Values):
-		return true
-	case have.Operator == corev1.NodeSelectorOpIn && want.Operator == corev1.NodeSelectorOpIn:
-		return within(have.Values, want.Values)
-	case have.Operator == corev1.NodeSelectorOpNotIn && want.Operator == corev1.NodeSelectorOpNotIn:
-		return within(want.Values, have.Values)
 	}
-	return have.Operator == corev1.NodeSelectorOpIn && want.Operator == corev1.NodeSelectorOpExists
+	if have.Operator == want.Operator && slices.Equal(have.Values, want.Values) {
+		return true
+	}
+	switch have.Operator {
+	case corev1.NodeSelectorOpIn:
+		return !slices.ContainsFunc(have.Values, func(value string) bool { return !admits(want, value) })
+	case corev1.NodeSelectorOpNotIn:
+		return want.Operator == have.Operator && !slices.ContainsFunc(want.Values, func(value string) bool { return admits(have, value) })
+	case corev1.NodeSelectorOpDoesNotExist:
+		return want.Operator == corev1.NodeSelectorOpNotIn
+	case corev1.NodeSelectorOpGt, corev1.NodeSelectorOpLt:
+		return want.Operator == corev1.NodeSelectorOpExists || want.Operator == have.Operator && len(have.Values) == 1 && admits(want, have.Values[0])
+	}
+	return false
+}
+
+// admits reports whether a node with this value under the requirement's key meets it.
+func admits(requirement corev1.NodeSelectorRequirement, value string) bool {
+	switch requirement.Operator {
+	case corev1.NodeSelectorOpIn:
+		return slices.Contains(requirement.Values, value)
+	case corev1.NodeSelectorOpNotIn:
+		return !slices.Contains(requirement.Values, value)
+	case corev1.NodeSelectorOpGt, corev1.NodeSelectorOpLt:
+		if len(requirement.Values) != 1 {
+			return false
+		}
+		number, err := strconv.ParseInt(value, 10, 64)
+		bound, boundErr := strconv.ParseInt(requirement.Values[0], 10, 64)
+		return err == nil && boundErr == nil && number != bound && (number > bound) == (requirement.Operator == corev1.NodeSelectorOpGt)
+	}
+	return requirement.Operator == corev1.NodeSelectorOpExists
 }
 
 func andTerm(a, b corev1.NodeSelectorTerm) corev1.NodeSelectorTerm {

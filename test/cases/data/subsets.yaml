@@ -263,3 +263,63 @@
         - name: east
           patch: {spec: {SchedulerName: other}}
   expect: {allowed: false, field: 'spec.subsets[0].patch.spec.schedulerName'}
+- name: a patch narrows NotIn to one other value
+  flow: validate
+  request:
+    namespace: tenant-s28
+    object:
+      apiVersion: apps.kruise.io/v1beta1
+      kind: WorkloadSpread
+      metadata: {name: spread}
+      spec:
+        targetRef: {apiVersion: apps/v1, kind: Deployment, name: shop}
+        subsets:
+        - name: east
+          requiredNodeSelector: {matchExpressions: [{key: zone, operator: NotIn, values: [west]}]}
+          patch:
+            spec:
+              affinity:
+                nodeAffinity:
+                  requiredDuringSchedulingIgnoredDuringExecution:
+                    nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: In, values: [east]}]}]
+  expect: {allowed: true}
+- name: a patch raises a lower bound
+  flow: validate
+  request:
+    namespace: tenant-s28
+    object:
+      apiVersion: apps.kruise.io/v1beta1
+      kind: WorkloadSpread
+      metadata: {name: spread}
+      spec:
+        targetRef: {apiVersion: apps/v1, kind: Deployment, name: shop}
+        subsets:
+        - name: east
+          requiredNodeSelector: {matchExpressions: [{key: cores, operator: Gt, values: ['8']}]}
+          patch:
+            spec:
+              affinity:
+                nodeAffinity:
+                  requiredDuringSchedulingIgnoredDuringExecution:
+                    nodeSelectorTerms: [{matchExpressions: [{key: cores, operator: Gt, values: ['16']}]}]
+  expect: {allowed: true}
+- name: a patch drops a lower bound to less
+  flow: validate
+  request:
+    namespace: tenant-s28
+    object:
+      apiVersion: apps.kruise.io/v1beta1
+      kind: WorkloadSpread
+      metadata: {name: spread}
+      spec:
+        targetRef: {apiVersion: apps/v1, kind: Deployment, name: shop}
+        subsets:
+        - name: east
+          requiredNodeSelector: {matchExpressions: [{key: cores, operator: Gt, values: ['8']}]}
+          patch:
+            spec:
+              affinity:
+                nodeAffinity:
+                  requiredDuringSchedulingIgnoredDuringExecution:
+                    nodeSelectorTerms: [{matchExpressions: [{key: cores, operator: Gt, values: ['4']}]}]
+  expect: {allowed: false, field: 'spec.subsets[0].patch.spec.affinity'}
