@@ -64,7 +64,7 @@ func (c *podCheck) update(old *state.Pod) error {
 
 func (c *podCheck) create() error {
 	name := c.pod.Annotations[names.Class]
-	if label := c.pod.Labels[names.Class]; label != "" && label != name {
+	if label, present := c.pod.Labels[names.Class]; present && label != name {
 		c.forbid(c.subject, labelPath(names.Class), "%s differs from the class annotation, %s", quote(label), quote(name))
 	}
 	if name == "" {

@@ -53,13 +53,17 @@ func appendAffinities(pod *state.Constraints, class *corev1.Affinity) {
 		own := ensure(&ensure(&pod.Affinity).NodeAffinity)
 		appendMissing(&own.PreferredDuringSchedulingIgnoredDuringExecution, add.PreferredDuringSchedulingIgnoredDuringExecution, same)
 	}
-	if add := class.PodAffinity; add != nil {
+	if add := class.PodAffinity; hasPodTerms(add) {
 		appendPodTerms(ensure(&ensure(&pod.Affinity).PodAffinity), add)
 	}
-	if add := class.PodAntiAffinity; add != nil {
+	if add := (*corev1.PodAffinity)(class.PodAntiAffinity); hasPodTerms(add) {
 		own := ensure(&ensure(&pod.Affinity).PodAntiAffinity)
-		appendPodTerms((*corev1.PodAffinity)(own), (*corev1.PodAffinity)(add))
+		appendPodTerms((*corev1.PodAffinity)(own), add)
 	}
+}
+
+func hasPodTerms(terms *corev1.PodAffinity) bool {
+	return terms != nil && len(terms.RequiredDuringSchedulingIgnoredDuringExecution)+len(terms.PreferredDuringSchedulingIgnoredDuringExecution) > 0
 }
 
 func appendPodTerms(own, add *corev1.PodAffinity) {

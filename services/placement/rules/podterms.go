@@ -41,31 +41,33 @@ func selectorOf(labels map[string]string) *metav1.LabelSelector {
 	return &metav1.LabelSelector{MatchLabels: maps.Clone(labels)}
 }
 
-func samePodTerm(a, b corev1.PodAffinityTerm) bool {
-	if a.TopologyKey != b.TopologyKey {
+func samePodTerm(own, class corev1.PodAffinityTerm) bool {
+	if own.TopologyKey != class.TopologyKey {
 		return false
 	}
-	a.LabelSelector = unfolded(a.LabelSelector, a.MatchLabelKeys, a.MismatchLabelKeys)
-	b.LabelSelector = unfolded(b.LabelSelector, b.MatchLabelKeys, b.MismatchLabelKeys)
-	return same(a, b)
+	own.LabelSelector = unfolded(own.LabelSelector, class.LabelSelector, class.MatchLabelKeys, class.MismatchLabelKeys)
+	return same(own, class)
 }
 
-func sameSpread(a, b corev1.TopologySpreadConstraint) bool {
-	a.LabelSelector = unfolded(a.LabelSelector, a.MatchLabelKeys, nil)
-	b.LabelSelector = unfolded(b.LabelSelector, b.MatchLabelKeys, nil)
-	return same(a, b)
+func sameSpread(own, class corev1.TopologySpreadConstraint) bool {
+	own.LabelSelector = unfolded(own.LabelSelector, class.LabelSelector, class.MatchLabelKeys, nil)
+	return same(own, class)
 }
 
-// unfolded takes out what the apiserver folds into a selector between mutation and validation:
-// the pod's own value for each of matchLabelKeys and mismatchLabelKeys.
-func unfolded(selector *metav1.LabelSelector, match, mismatch []string) *metav1.LabelSelector {
-	if selector == nil || len(match)+len(mismatch) == 0 {
-		return selector
+// unfolded takes out what the apiserver appends to a selector between mutation and validation:
+// the pod's own value for each of matchLabelKeys and mismatchLabelKeys. The class's expressions
+// come before those, and stay even if they look the same.
+func unfolded(own, class *metav1.LabelSelector, match, mismatch []string) *metav1.LabelSelector {
+	if own == nil || class == nil || len(own.MatchExpressions) <= len(class.MatchExpressions) {
+		return own
 	}
-	selector = selector.DeepCopy()
-	selector.MatchExpressions = slices.DeleteFunc(selector.MatchExpressions, func(r metav1.LabelSelectorRequirement) bool {
-		return len(r.Values) == 1 && (r.Operator == metav1.LabelSelectorOpIn && slices.Contains(match, r.Key) ||
-			r.Operator == metav1.LabelSelectorOpNotIn && slices.Contains(mismatch, r.Key))
-	})
-	return selector
+	written := len(class.MatchExpressions)
+	for _, r := range own.MatchExpressions[written:] {
+		folded := r.Operator == metav1.LabelSelectorOpIn && slices.Contains(match, r.Key) ||
+			r.Operator == metav1.LabelSelectorOpNotIn && slices.Contains(mismatch, r.Key)
+		if !folded || len(r.Values) != 1 {
+			return own
+		}
+	}
+	return &metav1.LabelSelector{MatchLabels: own.MatchLabels, MatchExpressions: own.MatchExpressions[:written]}
 }

@@ -340,3 +340,20 @@
       metadata: {name: db-1, annotations: {hami.io/gpu-scheduler-policy: sprad}}
       spec: {schedulerName: default-scheduler, containers: [{name: main, image: 'example.com/db:1'}]}
   expect: {allowed: true}
+- name: an emptied label does not agree with the annotation
+  flow: validate
+  objects:
+  - apiVersion: v1
+    kind: Namespace
+    metadata: {name: tenant-emptied, labels: {scheduler.cozystack.io/scheduling-class: east}}
+  request:
+    namespace: tenant-emptied
+    object:
+      apiVersion: v1
+      kind: Pod
+      metadata:
+        name: db-1
+        labels: {scheduler.cozystack.io/scheduling-class: ''}
+        annotations: {scheduler.cozystack.io/scheduling-class: east}
+      spec: {schedulerName: cozystack-scheduler, containers: [{name: main, image: 'example.com/db:1'}]}
+  expect: {allowed: false, field: 'metadata.labels[scheduler.cozystack.io/scheduling-class]'}

@@ -254,3 +254,79 @@
         annotations: {scheduler.cozystack.io/scheduling-class: apart}
       spec: {schedulerName: hami-scheduler, containers: [{name: main, image: 'example.com/db:1'}]}
   expect: {allowed: false}
+- name: a class's empty affinity adds nothing
+  flow: admit
+  objects:
+  - apiVersion: cozystack.io/v1alpha1
+    kind: SchedulingClass
+    metadata: {name: hollow}
+    spec: {podAffinity: {}, podAntiAffinity: {}}
+  - apiVersion: v1
+    kind: Namespace
+    metadata: {name: tenant-hollow, labels: {scheduler.cozystack.io/scheduling-class: hollow}}
+  request:
+    namespace: tenant-hollow
+    object:
+      apiVersion: v1
+      kind: Pod
+      metadata: {name: db-1}
+      spec: {schedulerName: hami-scheduler, containers: [{name: main, image: 'example.com/db:1'}]}
+  expect: {allowed: true, class: hollow, spec: {schedulerName: hami-scheduler}}
+- name: what the apiserver folds into a class's term is no tampering
+  flow: validate
+  objects:
+  - apiVersion: cozystack.io/v1alpha1
+    kind: SchedulingClass
+    metadata: {name: teams}
+    spec:
+      podAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution:
+        - topologyKey: kubernetes.io/hostname
+          mismatchLabelKeys: [team]
+          labelSelector:
+            matchExpressions: [{key: team, operator: NotIn, values: [ops]}]
+  - apiVersion: v1
+    kind: Namespace
+    metadata: {name: tenant-teams, labels: {scheduler.cozystack.io/scheduling-class: teams}}
+  request:
+    namespace: tenant-teams
+    object:
+      apiVersion: v1
+      kind: Pod
+      metadata:
+        name: db-1
+        labels: {scheduler.cozystack.io/scheduling-class: teams, team: red}
+        annotations: {scheduler.cozystack.io/scheduling-class: teams}
+      spec:
+        schedulerName: hami-scheduler
+        containers: [{name: main, image: 'example.com/db:1'}]
+        affinity:
+          podAffinity:
+            requiredDuringSchedulingIgnoredDuringExecution:
+            - topologyKey: kubernetes.io/hostname
+              mismatchLabelKeys: [team]
+              labelSelector:
+                matchExpressions: [{key: team, operator: NotIn, values: [ops]}, {key: team, operator: NotIn, values: [red]}]
+  expect: {allowed: true}
+- name: a class's own expression cannot be dropped for looking folded
+  flow: validate
+  request:
+    namespace: tenant-teams
+    object:
+      apiVersion: v1
+      kind: Pod
+      metadata:
+        name: db-1
+        labels: {scheduler.cozystack.io/scheduling-class: teams, team: red}
+        annotations: {scheduler.cozystack.io/scheduling-class: teams}
+      spec:
+        schedulerName: hami-scheduler
+        containers: [{name: main, image: 'example.com/db:1'}]
+        affinity:
+          podAffinity:
+            requiredDuringSchedulingIgnoredDuringExecution:
+            - topologyKey: kubernetes.io/hostname
+              mismatchLabelKeys: [team]
+              labelSelector:
+                matchExpressions: [{key: team, operator: NotIn, values: [red]}]
+  expect: {allowed: false}
