@@ -130,10 +130,8 @@ func (c *tenantCheck) checkClass(parent Policy) error {
 }
 
 func (c *tenantCheck) checkList(parent Policy) error {
-	if parent.bindsList() {
-		if len(c.settings.Allowed) > 0 && !slices.Equal(c.settings.Allowed, parent.Allowed) {
-			c.Warn(c.subject, "its allowedSchedulingClasses are ignored: a parent with a class or a list passes its own list down")
-		}
+	if parent.bindsList() && len(c.settings.Allowed) > 0 && !slices.Equal(c.settings.Allowed, parent.Allowed) {
+		c.Warn(c.subject, "its allowedSchedulingClasses are ignored: a parent with a class or a list passes its own list down")
 		return nil
 	}
 	missing := 0

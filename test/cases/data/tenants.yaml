@@ -174,3 +174,17 @@
         labels: {scheduler.cozystack.io/scheduling-class: west}
         uid: e861e3ba-172b-50a6-9e32-59186c9db7be
   expect: {allowed: true, warns: true}
+- name: a list that repeats the parent's is still checked for classes that do not exist
+  flow: validate
+  objects:
+  - apiVersion: v1
+    kind: Namespace
+    metadata: {name: tenant-echo, annotations: {namespace.cozystack.io/allowed-scheduling-classes: typo}}
+  request:
+    namespace: tenant-echo
+    object:
+      apiVersion: apps.cozystack.io/v1alpha1
+      kind: Tenant
+      metadata: {name: child}
+      spec: {allowedSchedulingClasses: [typo]}
+  expect: {allowed: true, warns: true}
