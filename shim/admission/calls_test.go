@@ -28,6 +28,9 @@ func TestValidateSendsEachKindToItsCall(t *testing.T) {
 			newPod(`{"metadata":{"generateName":"a","labels":{"x":"secret"},"annotations":{"y":"secret"}},"spec":{"containers":[{"env":"secret"}]}}`),
 			calls(&pb.ValidatePodRequest{Namespace: "ns", Pod: pod}),
 		},
+		"a name that is not UTF-8": {
+			newPod("{\"metadata\":{\"name\":\"a\xff\"}}"), calls(&pb.ValidatePodRequest{Namespace: "ns", Pod: &pb.Pod{Name: "a\uFFFD"}}),
+		},
 		"keys in another case": {
 			newPod(`{` + named + `,"Spec":{"nodeName":"n"},"spec":{"NodeName":"n"}}`), calls(&pb.ValidatePodRequest{Namespace: "ns", Pod: pod}),
 		},

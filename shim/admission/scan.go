@@ -133,10 +133,17 @@ func (s *scanner) bytes() []byte {
 	return unquote(s.raw())
 }
 
-func (s *scanner) text() string { return string(s.bytes()) }
+// text mends invalid UTF-8, which a protobuf message may not hold.
+func (s *scanner) text() string {
+	text := s.bytes()
+	if !utf8.Valid(text) {
+		return string(bytes.Runes(text))
+	}
+	return string(text)
+}
 
 func unquote(quoted []byte) []byte {
-	if len(quoted) >= 2 && bytes.IndexByte(quoted, '\\') < 0 && utf8.Valid(quoted) {
+	if len(quoted) >= 2 && bytes.IndexByte(quoted, '\\') < 0 {
 		return quoted[1 : len(quoted)-1]
 	}
 	plain, _ := jsontext.AppendUnquote(nil, quoted) // It mends invalid UTF-8, the only error left.

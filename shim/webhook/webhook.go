@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -136,7 +135,6 @@ var contentType = []string{"application/json"}
 func respond(w http.ResponseWriter, buffer []byte, uid string, decision *admission.Decision) {
 	reply := decision.AppendResponse(buffer, uid)
 	w.Header()["Content-Type"] = contentType
-	w.Header()["Content-Length"] = []string{strconv.Itoa(len(reply))}
 	_, _ = w.Write(reply) // If the apiserver has gone, it reports that itself.
 }
 
