@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	pb "github.com/cozystack/placement/proto/placement/v1"
 	"github.com/cozystack/placement/services/placement/access"
@@ -45,15 +46,17 @@ func fromVersions(ctx context.Context, cluster *view.View, namespace string) []*
 func fromEdits(edits []rules.Edit) ([]*pb.Edit, error) {
 	messages := make([]*pb.Edit, len(edits))
 	for i, edit := range edits {
-		messages[i] = &pb.Edit{Path: edit.Pointer}
-		if edit.Value == nil {
-			continue
+		var value []byte
+		var err error
+		if text, isText := edit.Value.(string); isText { // Nearly all are, and Marshal would cost a tenth of the handler's time.
+			value, err = jsontext.AppendQuote(make([]byte, 0, 64), text)
+		} else if edit.Value != nil {
+			value, err = json.Marshal(edit.Value, json.Deterministic(true))
 		}
-		value, err := json.Marshal(edit.Value, json.Deterministic(true))
 		if err != nil {
 			return nil, err
 		}
-		messages[i].ValueJson = string(value)
+		messages[i] = &pb.Edit{Path: edit.Pointer, ValueJson: string(value)}
 	}
 	return messages, nil
 }
