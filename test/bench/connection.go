@@ -48,7 +48,8 @@ func (c *connection) review(ctx context.Context, path string, body []byte) (resp
 	deadline, _ := ctx.Deadline()
 	_ = c.SetDeadline(deadline) // It fails only if the write will.
 	c.request.Reset()
-	fmt.Fprintf(&c.request, "POST %s?timeout=10s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", path, len(body), body)
+	fmt.Fprintf(&c.request, "POST %s?timeout=10s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n", path, len(body))
+	c.request.Write(body)
 	if _, err := c.Write(c.request.Bytes()); err != nil {
 		return response{}, err
 	}
