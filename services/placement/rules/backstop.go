@@ -14,7 +14,7 @@ import (
 
 // ValidatePod refuses a pod that has got out of its class since it was stamped. old is nil on CREATE.
 func ValidatePod(cluster Cluster, pod, old *state.Pod) (Verdict, error) {
-	if old == nil && isMirror(pod) || old != nil && (pod.Terminating || old.Terminating || !classEdited(pod, old)) {
+	if alwaysAllowed(pod, old) || old != nil && !classEdited(pod, old) {
 		return Verdict{}, nil
 	}
 	return underPolicy(cluster, pod.Namespace, func(policy Policy) (Verdict, bool, error) {
@@ -27,6 +27,14 @@ func ValidatePod(cluster Cluster, pod, old *state.Pod) (Verdict, error) {
 		}
 		return check.Verdict, !check.Allowed(), err
 	})
+}
+
+// alwaysAllowed holds for a new mirror pod, and for any update of a pod that is on its way out.
+func alwaysAllowed(pod, old *state.Pod) bool {
+	if old == nil {
+		return isMirror(pod)
+	}
+	return pod.Terminating || old.Terminating
 }
 
 func classEdited(pod, old *state.Pod) bool {

@@ -61,7 +61,7 @@ func (p HamiPolicy) Complaint(value string) string {
 func (h Hami) Validate(pod, old *state.Pod, willEdit bool) (Verdict, []Edit) {
 	var v Verdict
 	var edits editList
-	if old == nil && isMirror(pod) {
+	if alwaysAllowed(pod, old) {
 		return v, nil
 	}
 	for _, policy := range h.Policies() {
