@@ -9,8 +9,11 @@ import (
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	pb "github.com/cozystack/placement/proto/placement/v1"
+	"github.com/cozystack/placement/services/placement/lineage"
+	"github.com/cozystack/placement/services/placement/names"
 	"github.com/cozystack/placement/test/harness"
 	"github.com/cozystack/placement/test/harness/local"
 )
@@ -63,6 +66,11 @@ func questions(t *testing.T, namespace string) map[string]question {
 		"Check": func(ctx context.Context, c pb.PlacementServiceClient) (fmt.Stringer, error) {
 			return c.Check(ctx, &pb.CheckRequest{Namespace: namespace, Manifests: change})
 		},
+		"ResolveClass": func(ctx context.Context, c pb.PlacementServiceClient) (fmt.Stringer, error) {
+			return c.ResolveClass(ctx, &pb.ResolveClassRequest{
+				Namespace: namespace, Pod: &pb.Pod{SchedulerName: "hami-scheduler", Annotations: map[string]string{names.Class: "mine-nosy"}},
+			})
+		},
 		"Explain a bound pod":    explain(&pb.ExplainRequest{Namespace: namespace, Pod: "strayed"}),
 		"Explain a tainted pod":  explain(&pb.ExplainRequest{Namespace: namespace, Pod: "nosy"}),
 		"Explain a greedy pod":   explain(&pb.ExplainRequest{Namespace: namespace, Pod: "greedy"}),
@@ -75,7 +83,7 @@ func TestATenantSeesItsOwnPartOnly(t *testing.T) {
 	cluster.write(t,
 		harness.Class("mine-east", inWest), harness.Class("mine-nosy", nosy), harness.Class("secret-class", inWest),
 		harness.Tenant("secret-parent", "mine-east", "mine-nosy", "mine-ghost"), child(mine, "secret-parent", "mine-nosy"),
-		child("secret-child", mine, ""), harness.Tenant(keptFor, "mine-east", "secret-class"),
+		child("secret-child", mine, ""), harness.Tenant(keptFor, "mine-east", "secret-class"), child(mine+"-taken", keptFor, ""),
 		harness.Release(mine, "Postgres", "db", ""), harness.Release(mine, "Redis", "nosy", "mine-nosy"), harness.Release(keptFor, "Redis", "secret-app", "mine-east"),
 		toJSON(pod(mine, "strayed", of("Postgres", "db"), on("node-w1"))), toJSON(pod(keptFor, "secret-pod", on("node-w1"))),
 		toJSON(pod(mine, "nosy", asking("mine-nosy"), inline)), toJSON(pod(mine, "greedy", greedy, stock)),
@@ -145,6 +153,28 @@ func TestATenantSeesItsOwnPartOnly(t *testing.T) {
 			_, deleted := preview(t.Context(), tenant, &pb.PreviewRequest{Namespace: mine, Delete: sent})
 			if status.Code(checked) != codes.PermissionDenied || status.Code(deleted) != codes.PermissionDenied {
 				t.Errorf("%s: got %v and %v", manifest, checked, deleted)
+			}
+		}
+	})
+	t.Run("files do not tell which namespaces exist", func(t *testing.T) {
+		for name, ask := range map[string]func(string) (fmt.Stringer, error){
+			"a Tenant's deletion": func(name string) (fmt.Stringer, error) {
+				return preview(t.Context(), tenant, &pb.PreviewRequest{Namespace: mine, Delete: toManifests(t, application(mine, "Tenant", name, "{}"))})
+			},
+			"an owner that would take the walk past its limit": func(name string) (fmt.Stringer, error) {
+				p := pod(mine, "p", ownedBy("v1", "Namespace", mine+"-"+name))
+				for i := range lineage.MaxObjects - 1 {
+					p.OwnerReferences = append(p.OwnerReferences, metav1.OwnerReference{APIVersion: "v1", Kind: "Node", Name: fmt.Sprint(i)})
+				}
+				return tenant.Check(t.Context(), &pb.CheckRequest{Namespace: mine, Manifests: toManifests(t, toJSON(p))})
+			},
+		} {
+			existing, err := ask("taken")
+			check(t, err)
+			missing, err := ask("spare")
+			check(t, err)
+			if strings.ReplaceAll(existing.String(), "taken", "spare") != missing.String() {
+				t.Errorf("%s: got %v and %v", name, existing, missing)
 			}
 		}
 	})

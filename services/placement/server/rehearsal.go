@@ -24,7 +24,7 @@ type rehearsal struct {
 }
 
 func (r rehearsal) ResolveClass(ctx context.Context, in *pb.ResolveClassRequest, _ ...grpc.CallOption) (*pb.ResolveClassResponse, error) {
-	return r.handlers.ResolveClass(ctx, in)
+	return r.handlers.resolveClass(ctx, in)
 }
 
 func (r rehearsal) ValidateApplication(ctx context.Context, in *pb.ValidateApplicationRequest, _ ...grpc.CallOption) (*pb.ValidateApplicationResponse, error) {

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	pb "github.com/cozystack/placement/proto/placement/v1"
+	"github.com/cozystack/placement/services/placement/access"
 	"github.com/cozystack/placement/services/placement/fault"
 	"github.com/cozystack/placement/services/placement/rules"
 	"github.com/cozystack/placement/services/placement/wire"
@@ -17,6 +18,14 @@ const MaxBatch = 1000
 
 // ResolveClass implements the RPC.
 func (s *Service) ResolveClass(ctx context.Context, request *pb.ResolveClassRequest) (*pb.ResolveClassResponse, error) {
+	response, err := s.resolveClass(ctx, request)
+	if err == nil && !access.From(ctx).ClusterWide {
+		response.Edits = nil // Inline, they hold the class's constraints, which may name nodes and other tenants.
+	}
+	return response, err
+}
+
+func (s *Service) resolveClass(ctx context.Context, request *pb.ResolveClassRequest) (*pb.ResolveClassResponse, error) {
 	question, err := toQuestion(request)
 	if err != nil {
 		return nil, err

@@ -153,7 +153,7 @@ func (c checker) deletion(o *object, result *pb.CheckResult) error {
 // exists is false if the store would hold the object and does not, as after a slip in its name.
 func (c checker) exists(o *object) bool {
 	switch store := c.before.Store; {
-	case o.isTenant() && store.Namespace(rules.ChildNamespace(o.Namespace, o.Name)) != nil:
+	case o.isTenant() && c.before.ClusterWide && store.Namespace(rules.ChildNamespace(o.Namespace, o.Name)) != nil:
 		return true
 	case o.isApplication():
 		return store.Application(o.Namespace, o.application()) != nil

@@ -50,7 +50,8 @@ func newOverlay(s *survey.Survey, objects []*object, merging bool) (*overlay, er
 
 // Get implements source.Reader.
 func (v *overlay) Get(ctx context.Context, ref source.Ref) ([]byte, error) {
-	if state.KindOf(ref.APIVersion, ref.Kind) == state.Namespaces {
+	// A pod's owner is looked for in the pod's namespace. Finding a Namespace there would tell a tenant of others.
+	if state.KindOf(ref.APIVersion, ref.Kind) == state.Namespaces && ref.Namespace == "" {
 		if namespace := v.after.Store.Namespace(ref.Name); namespace != nil {
 			return namespace.JSON()
 		}
