@@ -39,6 +39,17 @@ func TestPreviewNamesWhatMoves(t *testing.T) {
 		},
 		"a Tenant that never had a list keeps the namespace's": {apply: application("tenant-root", "Tenant", "acme", "{schedulingClass: east, etcd: true}"), says: "no tenant, application or pod changes"},
 		"a new application": {apply: application("tenant-acme", "Redis", "new", "{schedulingClass: west}"), effects: []string{"Redis new"}, says: "no pod moves"},
+		"a Tenant's HelmRelease": {
+			apply: harness.Release("tenant-root", "Tenant", "acme", "west"), says: "1 pod moves",
+			effects: []string{"Namespace tenant-acme", "Redis legacy", "Namespace tenant-acme-dev", "Pod web"},
+		},
+		"a Tenant's HelmRelease is deleted": {
+			remove: harness.Release("tenant-root", "Tenant", "acme", ""), says: "the pods of tenant-acme are deleted with it",
+			effects: []string{"Namespace tenant-acme-dev", "Pod web"},
+		},
+		"a Tenant, asked about in its parent": {
+			only: "tenant-root", apply: application("", "Tenant", "acme", "{schedulingClass: west}"), says: "policy of tenant-acme, which an answer about tenant-root leaves out",
+		},
 		"a Namespace with no owner": {
 			apply: harness.Tenant("tenant-acme-dev", "west"), says: "leaves its parent tenant-acme",
 			effects: []string{"Namespace tenant-acme-dev", "Pod web"},

@@ -15,7 +15,6 @@ import (
 	"github.com/cozystack/placement/services/placement/names"
 	"github.com/cozystack/placement/services/placement/report/survey"
 	"github.com/cozystack/placement/services/placement/report/words"
-	"github.com/cozystack/placement/services/placement/rules"
 	"github.com/cozystack/placement/services/placement/state"
 	"github.com/cozystack/placement/services/placement/view"
 	"github.com/cozystack/placement/shim/admission"
@@ -151,9 +150,9 @@ func (c checker) deletion(o *object, result *pb.CheckResult) error {
 }
 
 // exists is false if the store would hold the object and does not, as after a slip in its name.
-func (c checker) exists(o *object) bool {
-	switch store := c.before.Store; {
-	case o.isTenant() && c.before.ClusterWide && store.Namespace(rules.ChildNamespace(o.Namespace, o.Name)) != nil:
+func (v *overlay) exists(o *object) bool {
+	switch store := v.before.Store; {
+	case o.isTenant() && v.before.ClusterWide && store.Namespace(o.child()) != nil:
 		return true
 	case o.isApplication():
 		return store.Application(o.Namespace, o.application()) != nil

@@ -55,13 +55,22 @@ func (v *overlay) oldApplication(o *object) ([]byte, error) {
 	if data == nil {
 		return nil, err
 	}
+	application, err := applicationIn(data)
+	if err != nil {
+		return nil, fault.ReadFailed.Errorf("HelmRelease %s is malformed", release.Name) // The cause may quote its values.
+	}
+	return application, nil
+}
+
+// applicationIn gives the application that a HelmRelease stores, with only its spec.
+func applicationIn(release []byte) ([]byte, error) {
 	var stored struct {
 		Spec struct {
 			Values jsontext.Value `json:"values"`
 		} `json:"spec"`
 	}
-	if json.Unmarshal(data, &stored, state.Lenient) != nil {
-		return nil, fault.ReadFailed.Errorf("HelmRelease %s is malformed", release.Name) // The cause may quote its values.
+	if err := json.Unmarshal(release, &stored, state.Lenient); err != nil {
+		return nil, err
 	}
 	return json.Marshal(fields{"spec": stored.Spec.Values}, state.Lenient)
 }

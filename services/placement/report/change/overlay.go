@@ -6,7 +6,6 @@ import (
 	"github.com/cozystack/placement/services/placement/lineage"
 	"github.com/cozystack/placement/services/placement/names"
 	"github.com/cozystack/placement/services/placement/report/survey"
-	"github.com/cozystack/placement/services/placement/rules"
 	"github.com/cozystack/placement/services/placement/source"
 	"github.com/cozystack/placement/services/placement/state"
 	"github.com/cozystack/placement/services/placement/view"
@@ -30,7 +29,7 @@ func newOverlay(s *survey.Survey, objects []*object, merging bool) (*overlay, er
 	snapshot := s.Store.Fork()
 	v.before = s.Of(&view.World{Store: snapshot, Reader: s.Reader})
 	v.after = s.Of(&view.World{Store: snapshot.Fork(), Reader: v, Owners: lineage.NewCache(nil)})
-	// Applications go last, to find the releases that store them and the namespaces that they set.
+	// Applications go last, to find the releases that store them.
 	for _, applications := range []bool{false, true} {
 		for _, o := range objects {
 			if o.isApplication() != applications {
@@ -45,7 +44,7 @@ func newOverlay(s *survey.Survey, objects []*object, merging bool) (*overlay, er
 			}
 		}
 	}
-	return v, v.dropCopies(objects)
+	return v, v.followTenants(objects)
 }
 
 // Get implements source.Reader.
@@ -71,7 +70,7 @@ func (v *overlay) put(o *object) error {
 		}
 		v.after.Store.PutApplication(application)
 		v.released[o.Namespace] = true
-		return v.putChild(o)
+		return nil
 	}
 	if o.stored == nil {
 		return nil
@@ -107,9 +106,6 @@ func (v *overlay) remove(o *object) error {
 	switch {
 	case o.isApplication():
 		v.removeRelease(v.after.Store.Application(o.Namespace, o.application()))
-		if child := rules.ChildNamespace(o.Namespace, o.Name); o.isTenant() && child != names.RootTenant {
-			v.removeEntry(state.Namespaces, &state.Meta{Name: child})
-		}
 	case o.stored == state.Releases:
 		v.removeRelease(v.after.Store.Release(o.Namespace, o.Name))
 	case o.stored != nil:

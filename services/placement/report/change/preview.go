@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func Preview(s *survey.Survey, admit Admission, request *pb.PreviewRequest, send
 		return err
 	}
 	for i, o := range objects {
-		p.caution(o, p.summary.Admission[i])
+		p.caution(o, request.GetNamespace(), p.summary.Admission[i])
 	}
 	p.out = survey.NewStream(func(effects []*pb.Effect, podsRead int32) error {
 		return send(&pb.PreviewResponse{Effects: effects, PodsRead: podsRead})
@@ -46,15 +47,21 @@ func (o *object) movesPods() bool {
 }
 
 // caution says where the preview takes an object otherwise than its author may have meant.
-func (p *previewer) caution(o *object, result *pb.CheckResult) {
-	if o.stored == state.Nodes || templatePath(o) != nil {
-		result.Warnings = append(result.Warnings, o.String()+": what a change to a "+o.Kind+" moves is not previewed")
-	}
-	if o.stored != state.Namespaces {
-		return
-	}
-	if old, now := p.before.Store.Namespace(o.Name), p.after.Store.Namespace(o.Name); old != nil && now != nil && old.Parent != "" && now.Parent == "" {
-		result.Warnings = append(result.Warnings, o.String()+": the manifest is taken as the whole object, and has no ownerReferences, so it leaves its parent "+old.Parent)
+func (p *previewer) caution(o *object, only string, result *pb.CheckResult) {
+	warn := func(message string) { result.Warnings = append(result.Warnings, o.String()+": "+message) }
+	switch {
+	case o.stored == state.Nodes || templatePath(o) != nil:
+		warn("what a change to a " + o.Kind + " moves is not previewed")
+	case o.deleted && (o.makes != "" || o.stored == state.Namespaces):
+		if p.exists(o) {
+			warn("the pods of " + cmp.Or(o.makes, o.Name) + " are deleted with it, and are not counted")
+		}
+	case o.makes != "" && only != "" && only != o.makes:
+		warn("it sets the policy of " + o.makes + ", which an answer about " + only + " leaves out; ask about the whole cluster to see what moves there")
+	case o.stored == state.Namespaces:
+		if old, now := p.before.Store.Namespace(o.Name), p.after.Store.Namespace(o.Name); old != nil && now != nil && old.Parent != "" && now.Parent == "" {
+			warn("the manifest is taken as the whole object, and has no ownerReferences, so it leaves its parent " + old.Parent)
+		}
 	}
 }
 

@@ -26,6 +26,8 @@ type object struct {
 	// stored is nil unless a state.Store holds its kind.
 	stored  *state.Kind
 	deleted bool
+	// makes is the namespace of a Tenant, or of its HelmRelease. An overlay sets it.
+	makes string
 }
 
 // key has no version: one object is served in all of its group's.

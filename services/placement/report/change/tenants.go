@@ -12,13 +12,62 @@ import (
 	"github.com/cozystack/placement/services/platform/manifests"
 )
 
+// followTenants makes, changes and deletes the namespaces of the Tenants among objects.
+func (v *overlay) followTenants(objects []*object) error {
+	var tenants []*object
+	for _, o := range objects {
+		tenant, err := v.asTenant(o)
+		if err != nil {
+			return err
+		}
+		if tenant == nil || tenant.child() == names.RootTenant {
+			continue
+		}
+		o.makes, tenants = tenant.child(), append(tenants, tenant)
+		if o.deleted {
+			v.removeEntry(state.Namespaces, &state.Meta{Name: o.makes})
+		} else if err := v.putChild(tenant); err != nil {
+			return err
+		}
+	}
+	return v.dropCopies(tenants)
+}
+
+// asTenant gives the Tenant that o is or, as a HelmRelease, stores; otherwise nil.
+func (v *overlay) asTenant(o *object) (*object, error) {
+	if o.isTenant() {
+		return o, nil
+	}
+	store := v.after.Store
+	if o.deleted {
+		store = v.before.Store
+	}
+	release := store.Release(o.Namespace, o.Name)
+	if o.stored != state.Releases || release == nil || release.Application.Kind != names.TenantKind {
+		return nil, nil
+	}
+	tenant := newTenant(o.Namespace, release.Application.Name)
+	if o.deleted {
+		return tenant, nil
+	}
+	var err error
+	if tenant.JSON, err = applicationIn(o.JSON); err != nil {
+		return nil, o.malformed(err)
+	}
+	return tenant, nil
+}
+
+func newTenant(namespace, name string) *object {
+	return &object{Document: manifests.Document{APIVersion: names.ApplicationGroup + "/v1alpha1", Kind: names.TenantKind, Namespace: namespace, Name: name}}
+}
+
+// child names the namespace that a Tenant makes.
+func (o *object) child() string { return rules.ChildNamespace(o.Namespace, o.Name) }
+
 // putChild writes a Tenant's settings on its namespace. What it neither set nor sets is left as it
 // is: an administrator may have written it on the namespace.
 func (v *overlay) putChild(o *object) error {
-	name := rules.ChildNamespace(o.Namespace, o.Name)
-	if !o.isTenant() || name == names.RootTenant {
-		return nil
-	}
+	name := o.child()
 	old, err := v.oldApplication(o)
 	if err != nil {
 		return err
@@ -41,13 +90,13 @@ func (v *overlay) putChild(o *object) error {
 
 // dropCopies follows a Tenant that gives up its class. The chart has copied that class onto the
 // namespaces below, where it would come into effect if it stayed.
-func (v *overlay) dropCopies(objects []*object) error {
-	dropped := map[string]string{}
-	for _, o := range objects {
-		if name := rules.ChildNamespace(o.Namespace, o.Name); o.isTenant() {
-			if was, is := v.before.Store.Namespace(name), v.after.Store.Namespace(name); was != nil && is != nil && was.Class != "" && is.Class == "" {
-				dropped[name] = was.Class
-			}
+func (v *overlay) dropCopies(tenants []*object) error {
+	dropped, written := map[string]string{}, map[string][]byte{}
+	for _, tenant := range tenants {
+		name := tenant.child()
+		written[name] = tenant.JSON
+		if was, is := v.before.Store.Namespace(name), v.after.Store.Namespace(name); was != nil && is != nil && was.Class != "" && is.Class == "" {
+			dropped[name] = was.Class
 		}
 	}
 	if len(dropped) == 0 || !v.after.ClusterWide { // A tenant is told nothing of those below it.
@@ -58,12 +107,9 @@ func (v *overlay) dropCopies(objects []*object) error {
 		if namespace.Class == "" || !slices.ContainsFunc(v.after.Ancestry(namespace), copied) {
 			continue
 		}
-		maker := &object{Document: manifests.Document{
-			APIVersion: names.ApplicationGroup + "/v1alpha1", Kind: names.TenantKind,
-			Namespace: namespace.Parent, Name: strings.TrimPrefix(namespace.Name, namespace.Parent+"-"),
-		}}
-		tenant, inFiles := v.files[keyOf(maker.ref())]
+		tenant, inFiles := written[namespace.Name]
 		if !inFiles {
+			maker := newTenant(namespace.Parent, strings.TrimPrefix(namespace.Name, namespace.Parent+"-"))
 			var err error
 			if tenant, err = v.oldApplication(maker); err != nil {
 				return err
