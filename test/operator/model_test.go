@@ -151,6 +151,8 @@ func (m *model) drawEdit(t *rapid.T) edit {
 type fate struct {
 	class string
 	nodes []string
+	// prefers says that it has nodes, and that its class ranks them.
+	prefers bool
 }
 
 // fateOf uses the scheduler's own matching, and none of Placement's.
@@ -168,5 +170,6 @@ func (m *model) fateOf(t tester, admitted *corev1.Pod) fate {
 			f.nodes = append(f.nodes, node.Name)
 		}
 	}
+	f.prefers = f.nodes != nil && m.classes[f.class] == anywhere
 	return f
 }

@@ -42,7 +42,7 @@ func requirePredicted(t tester, e edit, predicted *pb.PreviewResponse, before, a
 	const format = "%q on %d nodes to %q on %d, stranded: %t"
 	want, got := map[string]string{}, map[string]string{}
 	for name, was := range before {
-		if is := after[name]; was.class != is.class || !slices.Equal(was.nodes, is.nodes) {
+		if is := after[name]; was.class != is.class || !slices.Equal(was.nodes, is.nodes) || was.prefers != is.prefers {
 			want[name] = fmt.Sprintf(format, was.class, len(was.nodes), is.class, len(is.nodes), len(is.nodes) == 0)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "github.com/cozystack/placement/proto/placement/v1"
+	"github.com/cozystack/placement/services/placement/server"
 	"github.com/cozystack/placement/test/harness"
 )
 
@@ -32,6 +33,16 @@ func TestPreviewNamesWhatMoves(t *testing.T) {
 		"a class that strands one pod": {
 			apply: harness.Class("west", "{nodeSelector: {disk: ssd}}"), says: "2 pods of 1 application move at their next restart; 1 pod would have no node",
 			effects: []string{"Postgres db", "Pod db-1", "Pod db-2"},
+		},
+		"a class's spread and anti-affinity": {
+			apply: harness.Class("west", `{nodeSelector: {zone: west}, podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: disk}]},
+				topologySpreadConstraints: [{maxSkew: 1, topologyKey: disk, whenUnsatisfiable: ScheduleAnyway}]}`),
+			effects: []string{"Postgres db", "Pod db-1", "Pod db-2"}, says: "2 pods of 1 application may move at their next restart",
+		},
+		"a class that is only written otherwise": {
+			apply: harness.Class("west", `{podAffinity: {}, topologySpreadConstraints: [],
+				nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: In, values: [west]}]}]}}}`),
+			says: "no tenant, application or pod changes",
 		},
 		"one tenant's part": {
 			only: "tenant-acme-dev", apply: harness.Class("east", onMars), says: "1 pod moves at its next restart; 1 pod would have no node",
@@ -69,6 +80,15 @@ func TestPreviewNamesWhatMoves(t *testing.T) {
 				t.Errorf("%v\n%s", response.GetSummary(), cmp.Diff(c.effects, effects))
 			}
 		})
+	}
+}
+
+func TestPreviewWithoutNodesStillShowsAnEditedSelector(t *testing.T) {
+	service := serve(t, server.DefaultSettings(), harness.Class("east", inEast), harness.Tenant("tenant-acme", "east"))
+	response, err := preview(t.Context(), service, &pb.PreviewRequest{Apply: toManifests(t, harness.Class("east", onMars))})
+	check(t, err)
+	if effects := response.GetEffects(); len(effects) != 1 || effects[0].GetStranded() || !strings.HasSuffix(effects[0].GetMessage(), "its new node selector") {
+		t.Errorf("got %v", response)
 	}
 }
 

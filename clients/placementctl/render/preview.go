@@ -40,7 +40,7 @@ func (p *Printer) effects(effects []*pb.Effect) {
 		case e.GetStranded():
 			nodes += " (stranded)"
 		case e.GetClassBefore() == e.GetClassAfter() && e.GetNodesBefore() == e.GetNodesAfter():
-			nodes += " (not the same)"
+			nodes += " (placed otherwise)"
 		}
 		add(e.GetNamespace(), e.GetObjectKind()+"/"+e.GetName(), class, nodes, Application(e.GetApplication()), e.GetMessage())
 	}

@@ -19,6 +19,10 @@ type previewer struct {
 	// moving has the applications of the pods that move, of which there are ofApplications.
 	moving         map[application]bool
 	ofApplications int32
+	// terms remembers editedTerms.
+	terms map[string]string
+	// unsure is set once a pod is counted that may also stay as it is.
+	unsure bool
 }
 
 type application struct {
@@ -36,15 +40,20 @@ func (p *previewer) outlook(r rules.Resolution) outlook {
 	return outlook{r.ClassName(), p.before.Nodes.OfClass(r.Class)}
 }
 
+func (o outlook) equal(other outlook) bool {
+	return o.class == other.class && o.nodes.Equal(other.nodes)
+}
+
 // compare gives nil if nothing changes.
 func (p *previewer) compare(namespace, kind, name string, was, is outlook) *pb.Effect {
-	if was.class == is.class && was.nodes.Equal(is.nodes) {
+	stranded := is.nodes.Len() == 0 && len(p.before.Nodes.All()) > 0
+	if was.equal(is) && (stranded || p.editedTerms(is.class) == "") {
 		return nil
 	}
 	effect := &pb.Effect{
 		Namespace: namespace, ObjectKind: kind, Name: name,
 		ClassBefore: was.class, ClassAfter: is.class, NodesBefore: was.nodes.Len(), NodesAfter: is.nodes.Len(),
-		Stranded: is.nodes.Len() == 0 && len(p.before.Nodes.All()) > 0,
+		Stranded: stranded,
 	}
 	effect.Message = "moves from " + words.Class(was.class) + " to " + words.Class(is.class)
 	if was.class == is.class {
@@ -53,6 +62,8 @@ func (p *previewer) compare(namespace, kind, name string, was, is outlook) *pb.E
 	switch {
 	case effect.Stranded:
 		effect.Message += ", and is left with no node"
+	case was.equal(is):
+		effect.Message += ", and may land elsewhere by its new " + p.editedTerms(is.class)
 	case was.nodes.Equal(is.nodes):
 		effect.Message += ", on the same nodes"
 	case effect.NodesBefore == effect.NodesAfter:
@@ -106,6 +117,7 @@ func (p *previewer) tenant(before, after side) error {
 func (p *previewer) pod(before, after side, pod *survey.Pod) error {
 	effect, err := p.podEffect(before, after, pod)
 	if survey.OfOnePod(err) {
+		p.unsure = true
 		effect, err = &pb.Effect{
 			Namespace: pod.Namespace, ObjectKind: "Pod", Name: pod.Name, ClassBefore: pod.Class(), ClassAfter: pod.Class(),
 			Undecided: true, Message: "may move, but its class cannot be told: " + err.Error(),
@@ -150,7 +162,9 @@ func (p *previewer) podEffect(before, after side, pod *survey.Pod) (*pb.Effect, 
 	}
 	from, to := p.outlook(was), p.outlook(is)
 	from.nodes, to.nodes = from.nodes.And(usable), to.nodes.And(usable)
-	return p.compare(pod.Namespace, "Pod", pod.Name, from, to), nil
+	effect := p.compare(pod.Namespace, "Pod", pod.Name, from, to)
+	p.unsure = p.unsure || effect != nil && from.equal(to)
+	return effect, nil
 }
 
 func (p *previewer) inWords() string {
@@ -168,10 +182,14 @@ func (p *previewer) inWords() string {
 	case p.ofApplications > 0:
 		pods = fmt.Sprintf("%s of %s and %s", words.Count(p.ofApplications, "pod"), applications, words.Count(s.Pods-p.ofApplications, "other pod"))
 	}
-	sentence := pods + " move at their next restart"
+	verb, their := "move", "their"
 	if s.Pods == 1 {
-		sentence = pods + " moves at its next restart"
+		verb, their = "moves", "its"
 	}
+	if p.unsure {
+		verb = "may move"
+	}
+	sentence := fmt.Sprintf("%s %s at %s next restart", pods, verb, their)
 	if s.StrandedPods > 0 {
 		sentence += "; " + words.Count(s.StrandedPods, "pod") + " would have no node"
 	}

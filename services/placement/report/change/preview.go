@@ -24,7 +24,7 @@ func Preview(s *survey.Survey, admit Admission, request *pb.PreviewRequest, send
 	if err != nil {
 		return err
 	}
-	p := &previewer{overlay: changed, summary: &pb.PreviewSummary{}, moving: map[application]bool{}}
+	p := &previewer{overlay: changed, summary: &pb.PreviewSummary{}, moving: map[application]bool{}, terms: map[string]string{}}
 	if p.summary.Admission, err = changed.check(admit, objects); err != nil {
 		return err
 	}
