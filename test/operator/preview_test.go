@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	corev1 "k8s.io/api/core/v1"
 
 	pb "github.com/cozystack/placement/proto/placement/v1"
 	"github.com/cozystack/placement/services/placement/server"
@@ -89,6 +90,28 @@ func TestPreviewWithoutNodesStillShowsAnEditedSelector(t *testing.T) {
 	check(t, err)
 	if effects := response.GetEffects(); len(effects) != 1 || effects[0].GetStranded() || !strings.HasSuffix(effects[0].GetMessage(), "its new node selector") {
 		t.Errorf("got %v", response)
+	}
+}
+
+func TestPreviewReadsABarePodsChoiceFromWhatKubectlApplied(t *testing.T) {
+	stored := func(name, asked string) string {
+		file := pod("tenant-acme", name)
+		if asked != "" {
+			asking(asked)(file)
+		}
+		return toJSON(pod("tenant-acme", name, asking("east"), annotated(corev1.LastAppliedConfigAnnotation, toJSON(file))))
+	}
+	service := acme(t, harness.Class("gpu", "{}"), stored("silent", ""), stored("loyal", "east"), stored("passed-over", "gpu"))
+	response, err := preview(t.Context(), service, &pb.PreviewRequest{Apply: toManifests(t, child("tenant-acme", "tenant-root", "west", "east", "gpu"))})
+	check(t, err)
+	got := map[string]string{}
+	for _, effect := range response.GetEffects() {
+		if effect.GetObjectKind() == "Pod" {
+			got[effect.GetName()] = effect.GetClassAfter()
+		}
+	}
+	if diff := cmp.Diff(map[string]string{"silent": "west", "passed-over": "gpu"}, got); diff != "" {
+		t.Error(diff)
 	}
 }
 

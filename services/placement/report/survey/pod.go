@@ -20,6 +20,8 @@ type Pod struct {
 	tolerations jsontext.Value
 	// written is nil if the pod has no managedFields.
 	written *written
+	// applied is the class annotation of the file that kubectl last applied, or nil if it applied none.
+	applied *string
 }
 
 // written says which fields somebody sent. The apiserver records that before it calls any
@@ -117,8 +119,22 @@ func (l *podLabels) UnmarshalJSONFrom(in *jsontext.Decoder) (err error) {
 }
 
 func (a *podAnnotations) UnmarshalJSONFrom(in *jsontext.Decoder) (err error) {
-	*a, err = decodeEntries(in, names.PodAnnotation)
+	*a, err = decodeEntries(in, func(key string) bool { return names.PodAnnotation(key) || key == corev1.LastAppliedConfigAnnotation })
 	return err
+}
+
+// takeApplied removes kubectl's copy of the pod's file, which holds its env, and gives the class in it.
+func (a podAnnotations) takeApplied() *string {
+	text, present := a[corev1.LastAppliedConfigAnnotation]
+	if !present {
+		return nil
+	}
+	delete(a, corev1.LastAppliedConfigAnnotation)
+	var file podObject
+	if json.Unmarshal([]byte(text), &file, state.Lenient) != nil {
+		return nil // Anyone may write the annotation.
+	}
+	return new(file.Metadata.Annotations[names.Class])
 }
 
 // decodeEntries reads the wanted entries of a map, and skips the others.
@@ -163,7 +179,7 @@ func (o *podObject) pod() *Pod {
 			SchedulerName: spec.SchedulerName, NodeName: spec.NodeName, ConstraintsJSON: spec.text(),
 			Terminating: meta.Deleted != "",
 		},
-		Phase: o.Status.Phase, Gated: len(spec.Gates) > 0, tolerations: spec.Tolerations,
+		Phase: o.Status.Phase, Gated: len(spec.Gates) > 0, tolerations: spec.Tolerations, applied: meta.Annotations.takeApplied(),
 	}
 	for _, condition := range o.Status.Conditions {
 		if condition.Reason == corev1.PodReasonUnschedulable {

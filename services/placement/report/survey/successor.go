@@ -1,8 +1,8 @@
 package survey
 
 // A stored pod holds admission's answer, where its successor will hold only its author's wishes.
-// This file tells the two apart: by the pod's managedFields, then by its controller's template,
-// and with neither by whether the pod would have got the same without asking.
+// This file tells the two apart: by the pod's managedFields, then by its controller's template or
+// the file that kubectl applied, and with none of them by whether it would have got the same unasked.
 
 import (
 	"maps"
@@ -72,6 +72,8 @@ func (s *Survey) Successor(policy rules.Policy, pod *Pod) (*state.Pod, error) {
 		return nil, err
 	case template != nil:
 		return pod.asking(template.class), nil
+	case pod.applied != nil:
+		return pod.asking(*pod.applied), nil
 	case pod.written != nil:
 		return &pod.Pod, nil
 	}
