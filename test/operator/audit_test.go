@@ -13,6 +13,7 @@ import (
 
 	pb "github.com/cozystack/placement/proto/placement/v1"
 	"github.com/cozystack/placement/services/placement/names"
+	"github.com/cozystack/placement/services/placement/server"
 	"github.com/cozystack/placement/test/harness"
 	"github.com/cozystack/placement/test/harness/local"
 )
@@ -167,5 +168,14 @@ func TestAnAuditListsOwnersRatherThanAskingForEach(t *testing.T) {
 	}
 	if made := reads() - before; made > float64(len(want))*2/3 {
 		t.Errorf("%v reads were made for %d owners", made, len(want))
+	}
+}
+
+func TestAuditCountsWhatAnExemptParentPassesDown(t *testing.T) {
+	service := serve(t, server.DefaultSettings(), harness.Class("east", inEast), harness.Tenant("default", "east", "ghost"), child("tenant-kid", "default", ""))
+	response, err := audit(t.Context(), service, &pb.AuditRequest{})
+	check(t, err)
+	if found := response.GetFindings(); len(found) != 1 || found[0].GetKind() != pb.FindingKind_FINDING_KIND_TENANT_CLASS_MISSING || found[0].GetName() != "tenant-kid" {
+		t.Errorf("got %v", found)
 	}
 }

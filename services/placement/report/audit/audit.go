@@ -81,8 +81,8 @@ func (a *auditor) tenant(tenant survey.Tenant, alone bool) error {
 	if a.IsExempt(tenant.Own) {
 		return nil
 	}
-	a.named[tenant.Own.Class] = true
-	for _, class := range tenant.Own.Allowed {
+	// What it inherits counts too: its ancestor may be exempt, and so not audited.
+	for _, class := range slices.Concat(tenant.Accepted(), tenant.Own.Allowed, []string{tenant.Own.Class}) {
 		a.named[class] = true
 	}
 	findings, err := tenantFindings(a.Survey, tenant, alone)

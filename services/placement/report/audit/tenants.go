@@ -37,7 +37,7 @@ func tenantFindings(s *survey.Survey, tenant survey.Tenant, inheritedToo bool) (
 		if name == tenant.Class {
 			from = tenant.ClassFrom
 		}
-		if from != tenant.Namespace && !inheritedToo {
+		if from != tenant.Namespace && !inheritedToo && isAudited(s, from) {
 			continue
 		}
 		switch class, err := s.Class(name); {
@@ -70,6 +70,11 @@ func tenantFindings(s *survey.Survey, tenant survey.Tenant, inheritedToo bool) (
 			"has the label %s=%s, which nothing reads", names.UnreadClassLabel, words.Quote(own.UnreadLabel))
 	}
 	return findings, nil
+}
+
+func isAudited(s *survey.Survey, name string) bool {
+	namespace := s.Store.Namespace(name)
+	return namespace != nil && !s.IsExempt(namespace)
 }
 
 func sameSet(a, b []string) bool {
