@@ -9,6 +9,7 @@ import (
 	pb "github.com/cozystack/placement/proto/placement/v1"
 	"github.com/cozystack/placement/services/placement/access"
 	"github.com/cozystack/placement/services/placement/fault"
+	"github.com/cozystack/placement/services/placement/report/survey"
 	"github.com/cozystack/placement/services/placement/rules"
 	"github.com/cozystack/placement/services/placement/wire"
 )
@@ -42,6 +43,8 @@ func (s *Service) resolveClass(ctx context.Context, request *pb.ResolveClassRequ
 	}
 	if question.Pod != nil {
 		s.metrics.countPod(&stamp.Resolution)
+	} else if own := cluster.Store.Namespace(question.Namespace); own != nil && stamp.Class != nil && (survey.Options{Exempt: s.settings.Exempt}).IsExempt(own) {
+		stamp.Warnings = append(stamp.Warnings, survey.ExemptWarning(own.Name))
 	}
 	edits, err := fromEdits(stamp.Edits)
 	return &pb.ResolveClassResponse{

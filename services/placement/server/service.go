@@ -20,7 +20,7 @@ import (
 type Settings struct {
 	Delivery rules.Delivery
 	Hami     rules.Hami
-	// Exempt are the namespaces that the webhooks leave out by name. Only reports read it.
+	// Exempt are the namespaces that the webhooks leave out by name. Admission does not read it.
 	Exempt []string
 }
 

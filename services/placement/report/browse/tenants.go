@@ -108,7 +108,7 @@ func Tenant(s *survey.Survey, tenant survey.Tenant) (*pb.Tenant, error) {
 		described.Warnings = append(described.Warnings, finding.GetMessage())
 	}
 	if described.Exempt = s.IsExempt(tenant.Own); described.Exempt {
-		described.Warnings = append(described.Warnings, tenant.Namespace+" is exempt from the webhooks, so its pods get no class")
+		described.Warnings = append(described.Warnings, survey.ExemptWarning(tenant.Namespace))
 	}
 	return described, err
 }

@@ -48,7 +48,7 @@ func Application(s *survey.Survey, namespace string, ref state.ApplicationRef) (
 	}
 	var resolution rules.Resolution
 	if s.IsExempt(e.tenant.Own) {
-		e.warn("%s is exempt from the webhooks, so its pods get no class", namespace)
+		e.warn("%s", survey.ExemptWarning(namespace))
 	} else if resolution, err = s.ResolveApplication(e.tenant.Policy, application); err != nil {
 		return nil, err
 	}

@@ -79,7 +79,7 @@ func (e *explainer) ownerChain(pod *survey.Pod) error {
 func (e *explainer) resolve(pod *survey.Pod) (rules.Resolution, error) {
 	switch {
 	case e.IsExempt(e.tenant.Own):
-		e.warn("%s is exempt from the webhooks, so its pods get no class", pod.Namespace)
+		e.warn("%s", survey.ExemptWarning(pod.Namespace))
 		return rules.Resolution{}, nil
 	case pod.Mirror():
 		e.warn("it is a mirror pod, which its kubelet runs whatever the class")

@@ -66,6 +66,11 @@ func (o Options) IsExempt(namespace *state.Namespace) bool {
 	return namespace.System || slices.Contains(o.Exempt, namespace.Name)
 }
 
+// ExemptWarning is what to say of a namespace for which IsExempt holds.
+func ExemptWarning(namespace string) string {
+	return namespace + " is exempt from the webhooks, so its pods get no class"
+}
+
 // Tenant is a namespace with its policy.
 type Tenant struct {
 	Own *state.Namespace
