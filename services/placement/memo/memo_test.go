@@ -62,7 +62,7 @@ func TestAnEntrysLifeRunsFromTheStartOfItsLoad(t *testing.T) {
 		if cache.Peek("key") == nil {
 			t.Error("it expired early")
 		}
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		if cache.Peek("key") != nil {
 			t.Error("it outlived its life")
 		}

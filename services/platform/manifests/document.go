@@ -79,9 +79,9 @@ func (d Document) InNamespace(namespace string) (Document, error) {
 	var object struct {
 		Metadata struct {
 			Namespace string         `json:"namespace"`
-			Rest      jsontext.Value `json:",embed"` //nolint:staticcheck // It does not know this option of json v2.
+			Rest      jsontext.Value `json:",embed"`
 		} `json:"metadata"`
-		Rest jsontext.Value `json:",embed"` //nolint:staticcheck // It does not know this option of json v2.
+		Rest jsontext.Value `json:",embed"`
 	}
 	err := json.Unmarshal(d.JSON, &object)
 	if err == nil {

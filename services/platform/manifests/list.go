@@ -44,7 +44,7 @@ func typed(item jsontext.Value, list Document) jsontext.Value {
 	var object struct {
 		APIVersion string         `json:"apiVersion"`
 		Kind       string         `json:"kind"`
-		Rest       jsontext.Value `json:",embed"` //nolint:staticcheck // It does not know this option of json v2.
+		Rest       jsontext.Value `json:",embed"`
 	}
 	if kind == "" || json.Unmarshal(item, &object) != nil || object.Kind != "" {
 		return item
