@@ -16,11 +16,15 @@ import (
 	"github.com/cozystack/placement/test/harness"
 )
 
-// Placement admits the pods of every namespace but these two, which have constantClass.
+// A pod's label says what admits it, so that all share the same namespaces: the apiserver does
+// work of its own for each namespace that it meets.
 const (
-	constantNamespace = "constant"
-	policyNamespace   = "policy"
-	constantClass     = "class-0000"
+	admitterLabel = "admitter"
+	byPlacement   = "placement"
+	byConstants   = "constant"
+	byPolicy      = "policy"
+
+	constantClass = "class-0000"
 )
 
 var (
@@ -45,9 +49,9 @@ func (b *bench) installAdmitters(ctx context.Context, stack *harness.Stack) erro
 		return err
 	}
 	return errors.Join(
-		stack.Apply(ctx, harness.Tenant(constantNamespace, constantClass), harness.Tenant(policyNamespace, constantClass), policy),
-		stack.InstallWebhooks(ctx, stack.Shim.Address, podWebhooks("placement", "NotIn", constantNamespace+", "+policyNamespace)...),
-		stack.InstallWebhooks(ctx, listener.Addr().String(), podWebhooks("constant", "In", constantNamespace)...))
+		stack.Apply(ctx, policy),
+		stack.InstallWebhooks(ctx, stack.Shim.Address, podWebhooks(byPlacement)...),
+		stack.InstallWebhooks(ctx, listener.Addr().String(), podWebhooks(byConstants)...))
 }
 
 func answerConstantly(w http.ResponseWriter, r *http.Request) {
@@ -62,22 +66,22 @@ func answerConstantly(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintf(w, `{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{"uid":%q,"allowed":true%s}}`, admission.ReadUID(start.Bytes()), patch)
 }
 
-func podWebhooks(name, operator, namespaces string) []string {
+func podWebhooks(admitter string) []string {
 	const configuration = `
 apiVersion: admissionregistration.k8s.io/v1
 kind: %sWebhookConfiguration
 metadata: {name: %s}
 webhooks:
 - name: %[2]s.example.com
-  clientConfig: {service: {path: %s}}
+  clientConfig: {service: {path: %[3]s}}
   admissionReviewVersions: [v1]
   sideEffects: None
-  namespaceSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: %s, values: [%s]}]}
+  objectSelector: {matchLabels: {%s: %[2]s}}
   rules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]
 `
 	return []string{
-		fmt.Sprintf(configuration, "Mutating", name, "/mutate", operator, namespaces) + "  reinvocationPolicy: IfNeeded\n",
-		fmt.Sprintf(configuration, "Validating", name, "/validate", operator, namespaces),
+		fmt.Sprintf(configuration, "Mutating", admitter, "/mutate", admitterLabel) + "  reinvocationPolicy: IfNeeded\n",
+		fmt.Sprintf(configuration, "Validating", admitter, "/validate", admitterLabel),
 	}
 }
 
@@ -100,7 +104,7 @@ metadata: {name: tenant-class}
 spec:
   reinvocationPolicy: IfNeeded
   matchConstraints:
-    namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %s}}
+    objectSelector: {matchLabels: {%s}}
     resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]
   mutations:
   - patchType: JSONPatch
@@ -114,5 +118,5 @@ apiVersion: admissionregistration.k8s.io/%[1]s
 kind: MutatingAdmissionPolicyBinding
 metadata: {name: tenant-class}
 spec: {policyName: tenant-class}
-`, version, policyNamespace, classPointer, names.Class, names.Scheduler), nil
+`, version, admitterLabel+": "+byPolicy, classPointer, names.Class, names.Scheduler), nil
 }

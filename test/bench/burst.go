@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -11,7 +12,7 @@ import (
 	"github.com/cozystack/placement/test/harness/local"
 )
 
-// burst creates many pods at once through a real apiserver. The namespace of a pod decides what admits it.
+// burst creates many pods at once through a real apiserver.
 func (b *bench) burst(ctx context.Context) error {
 	pods := scaled(500, b.size)
 	// Each round with cold owners has applications of its own, as have the warm rounds together.
@@ -25,7 +26,7 @@ func (b *bench) burst(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ourPods, err := createOwners(ctx, cluster, w, string(sample.Request.Object))
+	podOf, err := createOwners(ctx, cluster, w, string(sample.Request.Object))
 	if err != nil {
 		return err
 	}
@@ -41,18 +42,23 @@ func (b *bench) burst(ctx context.Context) error {
 		return err
 	}
 
-	creating := func(name string, pod func(i int) newPod) *contender {
-		return &contender{name: name, callers: sharing(pods, func(ctx context.Context, i int) error { return pod(i).create(ctx, cluster) })}
+	creating := func(name, admitter string, application func(i int) int, class func(application int) string) *contender {
+		return &contender{name: name, callers: sharing(pods, func(ctx context.Context, i int) error {
+			i = application(i)
+			pod := strings.Replace(podOf[i], `"labels":{`, fmt.Sprintf(`"labels":{%q:%q,`, admitterLabel, admitter), 1)
+			created, err := create(ctx, cluster, "/api/v1/namespaces/"+w.tenantOf(i)+"/pods", pod)
+			if err != nil {
+				return err
+			}
+			return checkPod(created, class(i))
+		})}
 	}
-	like := func(namespace string) func(int) newPod {
-		pod := newPod{namespace, constantClass, moved(string(sample.Request.Object), namespace, releaseName(0), ownerUID(0))}
-		return func(int) newPod { return pod }
-	}
-	warm := creating("Placement", func(i int) newPod { return ourPods[i%pods] })
-	cold := creating("Placement, owners not yet cached", func(i int) newPod { return ourPods[pods+i] })
+	same, fresh := func(i int) int { return i % pods }, func(i int) int { return pods + i }
+	warm := creating("Placement", byPlacement, same, w.rightClass)
+	cold := creating("Placement, owners not yet cached", byPlacement, fresh, w.rightClass)
 	contenders := []*contender{
-		creating("Two webhooks with constant answers", like(constantNamespace)), warm,
-		creating("MutatingAdmissionPolicy, the tenant's class only", like(policyNamespace)), cold,
+		creating("Two webhooks with constant answers", byConstants, same, func(int) string { return constantClass }), warm,
+		creating("MutatingAdmissionPolicy, the tenant's class only", byPolicy, same, w.class), cold,
 	}
 	if err := local.Wait(ctx, "the policy", func(ctx context.Context) error { return contenders[2].callers[0](ctx, 0) }); err != nil {
 		return err
@@ -87,19 +93,9 @@ func (b *bench) burst(ctx context.Context) error {
 	return nil
 }
 
-type newPod struct{ namespace, rightClass, object string }
-
-func (p newPod) create(ctx context.Context, cluster *harness.Cluster) error {
-	created, err := create(ctx, cluster, "/api/v1/namespaces/"+p.namespace+"/pods", p.object)
-	if err != nil {
-		return err
-	}
-	return checkPod(created, p.rightClass)
-}
-
 // createOwners gives each application a ReplicaSet, and returns a pod of each.
-func createOwners(ctx context.Context, cluster *harness.Cluster, w world, pod string) ([]newPod, error) {
-	pods := make([]newPod, w.releases)
+func createOwners(ctx context.Context, cluster *harness.Cluster, w world, pod string) ([]string, error) {
+	pods := make([]string, w.releases)
 	writer := contender{name: "writing an owner", callers: sharing(writers, func(ctx context.Context, i int) error {
 		owner, namespace := w.workload("ReplicaSet", i, fmt.Sprintf(`"labels":{%q:%q}`, names.FluxName, releaseName(i)))
 		created, err := create(ctx, cluster, "/apis/apps/v1/namespaces/"+namespace+"/replicasets", owner)
@@ -108,7 +104,7 @@ func createOwners(ctx context.Context, cluster *harness.Cluster, w world, pod st
 		}
 		var stored struct{ Metadata struct{ UID string } }
 		err = json.Unmarshal(created, &stored, json.MatchCaseInsensitiveNames(true))
-		pods[i] = newPod{namespace, w.rightClass(i), moved(pod, namespace, releaseName(i), stored.Metadata.UID)}
+		pods[i] = moved(pod, namespace, releaseName(i), stored.Metadata.UID)
 		return err
 	})}
 	_, err := writer.loadWith(ctx, w.releases)
