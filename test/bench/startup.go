@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -31,17 +30,7 @@ func (b *bench) timeStarts(ctx context.Context, s *site) (times startup, err err
 		return times, err
 	}
 	times.listing, times.ready = results[0].elapsed, results[1].elapsed
-	return times, s.service.Await(s.settled)
-}
-
-// settled tells when start-up is over. A cache is as old as the start of its list until a watch
-// proves it current, so after a list of many seconds it may be ready and then briefly stale.
-func (s *site) settled(ctx context.Context) error {
-	age, err := s.service.Metric(ctx, "placement_cache_age_seconds", `kind="HelmRelease"`)
-	if err == nil && age > 4 {
-		err = fmt.Errorf("the HelmRelease cache is %.0f s old", age)
-	}
-	return errors.Join(err, s.service.Ready(ctx))
+	return times, nil
 }
 
 // listAll reads the four kinds side by side.

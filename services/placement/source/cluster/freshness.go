@@ -51,8 +51,11 @@ const maxUnproven = 8
 func (f *freshness) listed(started time.Time, revision uint64, absent bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.revision, f.absent, f.rewound, f.unproven = 0, absent, false, nil
+	f.revision, f.absent, f.rewound = 0, absent, false
 	f.prove(probe{started: started, revision: revision})
+	// A long list is old when it ends, and the probes that were sent meanwhile may vouch for it.
+	f.unproven = slices.DeleteFunc(f.unproven, func(p probe) bool { return p.started.Before(started) })
+	f.proveWhere(func(p probe) bool { return p.revision <= f.revision })
 }
 
 // applied records an event that is now in the store.
@@ -93,7 +96,10 @@ func (f *freshness) proveWhere(covered func(probe) bool) {
 }
 
 func (f *freshness) prove(p probe) {
-	if last := f.provenAt.Load(); last == nil || last.Before(p.started) {
+	last, now := f.provenAt.Load(), f.now()
+	// A proof that would run out before the next one comes must not turn the replica ready.
+	tooBrief := (last == nil || now.Sub(*last) > f.maxStaleness) && now.Sub(p.started) > f.maxStaleness/2
+	if !tooBrief && (last == nil || last.Before(p.started)) {
 		f.provenAt.Store(&p.started)
 	}
 	f.lastErr = nil

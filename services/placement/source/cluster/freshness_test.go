@@ -84,6 +84,23 @@ func TestAQuietKindStaysCurrentWhileOthersAreWritten(t *testing.T) {
 	})
 }
 
+func TestALongListDoesNotTurnTheCacheReadyOnlyToTurnItStale(t *testing.T) {
+	for probed, wantReady := range map[uint64]bool{1: true, 2: false} {
+		synctest.Test(t, func(t *testing.T) {
+			f, started := newFreshness(time.Now), time.Now()
+			time.Sleep(testStaleness - time.Second)
+			f.probing()(probed)
+			if f.listed(started, 1, false); (f.check() == nil) != wantReady {
+				t.Errorf("with the apiserver at revision %d, after the list: %v", probed, f.check())
+			}
+			time.Sleep(testStaleness / 5)
+			if f.drained(time.Now()); f.check() != nil {
+				t.Errorf("with the apiserver at revision %d, after the first watch: %v", probed, f.check())
+			}
+		})
+	}
+}
+
 func TestProbesAloneDoNotVouchForADeadWatch(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFreshness(time.Now)
