@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -38,7 +39,11 @@ func (b *bench) peers(ctx context.Context) error {
 	if ours.callers, err = reviews.callers(b.Sandbox, connections, product.Shim.Address, "/mutate"); err != nil {
 		return err
 	}
-	contenders = append([]*contender{ours}, contenders...)
+	floor, err := b.startFloor(reviews)
+	if err != nil {
+		return err
+	}
+	contenders = slices.Concat([]*contender{ours}, contenders, []*contender{floor})
 	if err := warmUp(ctx, max(w.tenants, 10*connections), contenders...); err != nil {
 		return err
 	}
@@ -99,6 +104,26 @@ func (b *bench) startPeers(w world, reviews *podReviews) (contenders []*contende
 		contenders = append(contenders, &contender{name: peer.name, callers: callers, servers: []*local.Process{server.Process}})
 	}
 	return contenders, nil
+}
+
+// startFloor shows what two tiers cost on this machine before they decide anything.
+func (b *bench) startFloor(reviews *podReviews) (*contender, error) {
+	gc := []string{"GOGC=400"}
+	back, err := b.startPeer("./empty", gc, "--client-ca-file", b.CAFile())
+	if err != nil {
+		return nil, err
+	}
+	front, err := b.startPeer("./floor", gc, "--server", back.Address, "--server-ca-file", b.CAFile())
+	if err != nil {
+		return nil, err
+	}
+	callers, err := reviews.callersChecking(b.Sandbox, connections, front.Address, "/", func(r response, _ string) error {
+		if !r.Allowed {
+			return fmt.Errorf("got %+v", r)
+		}
+		return nil
+	})
+	return &contender{name: "Floor: two tiers that decide nothing", callers: callers, servers: []*local.Process{front.Process, back.Process}}, err
 }
 
 // peerData spares the peers the owner walk: it gives the class of each owner's application.

@@ -76,6 +76,10 @@ func scatter(i, count int) int { return i * 7919 % count }
 
 // callers opens the connections over which the reviews are sent to a path.
 func (p *podReviews) callers(sandbox *local.Sandbox, count int, address, path string) ([]call, error) {
+	return p.callersChecking(sandbox, count, address, path, p.check)
+}
+
+func (p *podReviews) callersChecking(sandbox *local.Sandbox, count int, address, path string, check func(response, string) error) ([]call, error) {
 	var callers []call
 	for range count {
 		conn, err := connect(sandbox, address)
@@ -88,7 +92,7 @@ func (p *podReviews) callers(sandbox *local.Sandbox, count int, address, path st
 			if err != nil {
 				return err
 			}
-			return p.check(response, p.classes[i])
+			return check(response, p.classes[i])
 		})
 	}
 	return callers, nil
