@@ -36,9 +36,7 @@ func (b *bench) peers(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if ours.callers, err = reviews.callers(b.Sandbox, connections, product.Shim.Address, "/mutate"); err != nil {
-		return err
-	}
+	ours.callers = reviews.callers(b.Sandbox, connections, product.Shim.Address, "/mutate")
 	floor, err := b.startFloor(reviews)
 	if err != nil {
 		return err
@@ -97,10 +95,7 @@ func (b *bench) startPeers(w world, reviews *podReviews) (contenders []*contende
 		if err != nil {
 			return nil, err
 		}
-		callers, err := reviews.callers(b.Sandbox, connections, server.Address, peer.path)
-		if err != nil {
-			return nil, err
-		}
+		callers := reviews.callers(b.Sandbox, connections, server.Address, peer.path)
 		contenders = append(contenders, &contender{name: peer.name, callers: callers, servers: []*local.Process{server.Process}})
 	}
 	return contenders, nil
@@ -117,13 +112,13 @@ func (b *bench) startFloor(reviews *podReviews) (*contender, error) {
 	if err != nil {
 		return nil, err
 	}
-	callers, err := reviews.callersChecking(b.Sandbox, connections, front.Address, "/", func(r response, _ string) error {
+	callers := reviews.callersChecking(b.Sandbox, connections, front.Address, "/", func(r response, _ string) error {
 		if !r.Allowed {
 			return fmt.Errorf("got %+v", r)
 		}
 		return nil
 	})
-	return &contender{name: "Floor: two tiers that decide nothing", callers: callers, servers: []*local.Process{front.Process, back.Process}}, err
+	return &contender{name: "Floor: two tiers that decide nothing", callers: callers, servers: []*local.Process{front.Process, back.Process}}, nil
 }
 
 // peerData spares the peers the owner walk: it gives the class of each owner's application.

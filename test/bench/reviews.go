@@ -74,19 +74,21 @@ func newPodReviews(w world, link link) (*podReviews, error) {
 // scatter keeps requests from coming in the order in which their objects lie in memory.
 func scatter(i, count int) int { return i * 7919 % count }
 
-// callers opens the connections over which the reviews are sent to a path.
-func (p *podReviews) callers(sandbox *local.Sandbox, count int, address, path string) ([]call, error) {
+// callers each have a connection, over which they send the reviews to a path.
+func (p *podReviews) callers(sandbox *local.Sandbox, count int, address, path string) []call {
 	return p.callersChecking(sandbox, count, address, path, p.check)
 }
 
-func (p *podReviews) callersChecking(sandbox *local.Sandbox, count int, address, path string, check func(response, string) error) ([]call, error) {
+func (p *podReviews) callersChecking(sandbox *local.Sandbox, count int, address, path string, check func(response, string) error) []call {
 	var callers []call
 	for range count {
-		conn, err := connect(sandbox, address)
-		if err != nil {
-			return nil, err
-		}
+		// Not yet: a server closes a connection that brings no request, and the next peer may take minutes to build.
+		dial := sync.OnceValues(func() (*connection, error) { return connect(sandbox, address) })
 		callers = append(callers, func(ctx context.Context, i int) error {
+			conn, err := dial()
+			if err != nil {
+				return err
+			}
 			i = scatter(i, len(p.bodies))
 			response, err := conn.review(ctx, path, p.bodies[i])
 			if err != nil {
@@ -95,7 +97,7 @@ func (p *podReviews) callersChecking(sandbox *local.Sandbox, count int, address,
 			return check(response, p.classes[i])
 		})
 	}
-	return callers, nil
+	return callers
 }
 
 func (p *podReviews) check(r response, class string) error {

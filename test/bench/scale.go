@@ -132,10 +132,7 @@ func (s *site) reviewPods(ctx context.Context, length time.Duration) error {
 	if err != nil {
 		return err
 	}
-	load := contender{name: "reviewing"}
-	if load.callers, err = reviews.callers(s.Sandbox, connections, s.Shim.Address, "/mutate"); err != nil {
-		return err
-	}
+	load := contender{name: "reviewing", callers: reviews.callers(s.Sandbox, connections, s.Shim.Address, "/mutate")}
 	_, err = load.loadFor(ctx, connections, length)
 	return err
 }
