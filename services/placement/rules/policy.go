@@ -86,9 +86,11 @@ func (p Policy) Accepts(class string) bool {
 
 // Accepted lists the tenant's class, then the others that it may use, each once.
 func (p Policy) Accepted() []string {
-	var accepted []string
-	seen := map[string]bool{"": true}
-	for _, class := range append([]string{p.Class}, p.Allowed...) {
+	accepted, seen := make([]string, 0, 1+len(p.Allowed)), map[string]bool{p.Class: true}
+	if p.Class != "" {
+		accepted = append(accepted, p.Class)
+	}
+	for _, class := range p.Allowed {
 		if !seen[class] {
 			seen[class], accepted = true, append(accepted, class)
 		}

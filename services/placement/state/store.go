@@ -2,7 +2,6 @@ package state
 
 import (
 	"maps"
-	"slices"
 	"sync"
 )
 
@@ -123,12 +122,7 @@ func (s *Store) AllNodes() []*Node { return read(s, func() []*Node { return s.no
 
 // Applications lists those of one namespace.
 func (s *Store) Applications(namespace string) []*Release {
-	return read(s, func() []*Release {
-		if s.releases[namespace] == nil {
-			return nil
-		}
-		return slices.Collect(maps.Values(s.releases[namespace].byApplication))
-	})
+	return read(s, func() []*Release { return s.releases[namespace].applications() })
 }
 
 func read[T any](s *Store, get func() T) T {

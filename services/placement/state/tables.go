@@ -134,3 +134,14 @@ func (t *releaseTable) writable(namespace string) *releases {
 	}
 	return local
 }
+
+func (r *releases) applications() []*Release {
+	if r == nil {
+		return nil
+	}
+	all := make([]*Release, 0, len(r.byApplication))
+	for _, release := range r.byApplication {
+		all = append(all, release)
+	}
+	return all
+}

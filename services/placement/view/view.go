@@ -146,9 +146,12 @@ func get[T any](ctx context.Context, reader source.Reader, ref source.Ref, parse
 func (v *View) live() context.Context { return source.WithQueue(v.ctx, v.queue) }
 
 func (v *View) note(kind *state.Kind, meta *state.Meta) {
+	if len(v.versions) == maxVersions {
+		return
+	}
 	if i := slices.IndexFunc(v.versions, func(seen Version) bool { return seen.Kind == kind && seen.Name == meta.Name }); i >= 0 {
 		v.versions[i].Meta = meta
-	} else if len(v.versions) < maxVersions {
+	} else {
 		v.versions = append(v.versions, Version{kind, meta})
 	}
 }

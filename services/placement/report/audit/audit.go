@@ -2,6 +2,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -89,7 +90,8 @@ func (a *auditor) tenant(tenant survey.Tenant, alone bool) error {
 	if err != nil {
 		return err
 	}
-	for _, application := range a.ApplicationsIn(tenant.Namespace) {
+	var fallbacks []*pb.Finding
+	for _, application := range a.Applications(tenant.Namespace) {
 		if application.Class == "" {
 			continue
 		}
@@ -99,10 +101,14 @@ func (a *auditor) tenant(tenant survey.Tenant, alone bool) error {
 			return err
 		}
 		if resolution.Source != rules.FromApplication {
-			findings = append(findings, a.fallsBack(application, resolution))
+			fallbacks = append(fallbacks, a.fallsBack(application, resolution))
 		}
 	}
-	return a.report(findings...)
+	// Sorting these costs far less than sorting the applications.
+	slices.SortFunc(fallbacks, func(a, b *pb.Finding) int {
+		return cmp.Or(strings.Compare(a.GetObjectKind(), b.GetObjectKind()), strings.Compare(a.GetName(), b.GetName()))
+	})
+	return a.report(append(findings, fallbacks...)...)
 }
 
 func (a *auditor) fallsBack(application *state.Release, resolution rules.Resolution) *pb.Finding {
