@@ -44,7 +44,7 @@ func ValidateApplication(cluster Cluster, namespace string, ref state.Applicatio
 		default:
 			var found *state.Class
 			if found, err = cluster.Class(class.Name); found == nil {
-				v.Warn(subject, "class %s does not exist; until it does, pods are placed as if none were named", quote(class.Name))
+				v.Warn(subject, "class %s does not exist; until it does, pods are placed as if none were named", Quote(class.Name))
 			}
 		}
 		return v, confirm, err
@@ -57,7 +57,7 @@ func (v *Verdict) wellFormed(subject, path string, class ClassValue) bool {
 	case class.NotAString:
 		v.reject(subject, path, "must be a string: the name of one class")
 	case utf8.RuneCountInString(class.Name) > content.LabelValueMaxLength:
-		v.reject(subject, path, "%s is longer than %d characters, the most that a label holds", quote(class.Name), content.LabelValueMaxLength)
+		v.reject(subject, path, "%s is longer than %d characters, the most that a label holds", Quote(class.Name), content.LabelValueMaxLength)
 	default:
 		return true
 	}

@@ -58,7 +58,7 @@ func (c *podCheck) update(old *state.Pod) error {
 		switch {
 		case from == to, c.policy.Accepts(to):
 		case to == "":
-			c.forbid(c.subject, path, "%s cannot be removed; delete the pod to give it another class", quote(from))
+			c.forbid(c.subject, path, "%s cannot be removed; delete the pod to give it another class", Quote(from))
 		case old.NodeName != "" && namespace != nil && to == namespace.Class:
 			// Cozystack's lineage webhook does this on any update, and a bound pod no longer moves.
 		default:
@@ -73,7 +73,7 @@ func (c *podCheck) update(old *state.Pod) error {
 func (c *podCheck) create() error {
 	name := c.pod.Annotations[names.Class]
 	if label, present := c.pod.Labels[names.Class]; present && label != name {
-		c.forbid(c.subject, labelPath(names.Class), "%s differs from the class annotation, %s", quote(label), quote(name))
+		c.forbid(c.subject, labelPath(names.Class), "%s differs from the class annotation, %s", Quote(label), Quote(name))
 	}
 	if name == "" {
 		return c.mayGoWithout()
@@ -89,9 +89,9 @@ func (c *podCheck) create() error {
 	case class != nil:
 		return c.heldTo(class)
 	case c.pod.SchedulerName == names.Scheduler && c.pod.NodeName == "":
-		c.Warn(c.subject, "class %s does not exist; the pod stays Pending until it does", quote(name))
+		c.Warn(c.subject, "class %s does not exist; the pod stays Pending until it does", Quote(name))
 	default:
-		c.forbid(c.subject, annotationPath(names.Class), "%s does not exist, so nothing would hold the pod to it", quote(name))
+		c.forbid(c.subject, annotationPath(names.Class), "%s does not exist, so nothing would hold the pod to it", Quote(name))
 	}
 	return nil
 }
@@ -102,7 +102,7 @@ func (c *podCheck) mayGoWithout() error {
 	}
 	class, err := c.cluster.Class(c.policy.Class)
 	if class != nil {
-		c.forbid(c.subject, annotationPath(names.Class), "is missing, though %s has class %s; %s", c.policy.Namespace, quote(class.Name), tampered)
+		c.forbid(c.subject, annotationPath(names.Class), "is missing, though %s has class %s; %s", c.policy.Namespace, Quote(class.Name), tampered)
 	}
 	return err
 }
@@ -116,10 +116,10 @@ func (c *podCheck) heldTo(class *state.Class) error {
 	}
 	for _, key := range Contradictions(own.NodeSelector, class.Spec.Constraints()) {
 		c.forbid(c.subject, "spec.nodeSelector["+key+"]", "%s contradicts class %s, so the pod could never run; remove it, or choose another class",
-			quote(own.NodeSelector[key]), quote(class.Name))
+			Quote(own.NodeSelector[key]), Quote(class.Name))
 	}
 	if slices.ContainsFunc(c.pod.Links.Owners, func(owner state.OwnerRef) bool { return owner.Kind == "DaemonSet" }) {
-		c.Warn(c.subject, "its DaemonSet's pods for nodes outside class %s will stay Pending", quote(class.Name))
+		c.Warn(c.subject, "its DaemonSet's pods for nodes outside class %s will stay Pending", Quote(class.Name))
 	}
 	if c.pod.SchedulerName != names.Scheduler {
 		if err := c.carries(class); err != nil {
@@ -144,7 +144,7 @@ func (c *podCheck) carries(class *state.Class) error {
 	}
 	if len(lacks.edits) > 0 || !labelled {
 		c.forbid(c.subject, "spec.schedulerName", "%s does not enforce class %s, and the pod does not carry its constraints; %s",
-			quote(c.pod.SchedulerName), quote(class.Name), tampered)
+			Quote(c.pod.SchedulerName), Quote(class.Name), tampered)
 	}
 	return nil
 }
@@ -160,9 +160,9 @@ func (c *podCheck) nodeIsIn(class *state.Class) error {
 	case err != nil:
 		return err
 	case node == nil:
-		c.forbid(c.subject, "spec.nodeName", "%s is no node of class %s: it does not exist", quote(c.pod.NodeName), quote(class.Name))
+		c.forbid(c.subject, "spec.nodeName", "%s is no node of class %s: it does not exist", Quote(c.pod.NodeName), Quote(class.Name))
 	case !NodeMatcher(spec)(node):
-		c.forbid(c.subject, "spec.nodeName", "%s is outside class %s; leave it out, or name a node of the class", quote(node.Name), quote(class.Name))
+		c.forbid(c.subject, "spec.nodeName", "%s is outside class %s; leave it out, or name a node of the class", Quote(node.Name), Quote(class.Name))
 	}
 	return nil
 }

@@ -45,7 +45,7 @@ func ValidateClassDeletion(cluster Cluster, name, allowDelete string) (Verdict, 
 			named += fmt.Sprintf(" and %d more", len(users)-maxUsersNamed)
 		}
 		v.forbid(names.ClassKind+" "+name, "metadata.name", "%s is in use by %s; move them to another class first, or annotate the class with %s=true",
-			quote(name), named, names.AllowDelete)
+			Quote(name), named, names.AllowDelete)
 	}
 	return v, nil
 }

@@ -99,7 +99,7 @@ func inlineInto(cluster Cluster, pod *state.Pod, class *state.Class) (inlined, e
 	}
 	if value, byClass := labels[names.Class]; byClass && value == "" {
 		result.forbid("Pod "+pod.Name, annotationPath(names.Class), "%s selects pods by its label, and is too long for one; "+
-			"ask an administrator to give the class a name of at most %d characters", quote(class.Name), content.LabelValueMaxLength)
+			"ask an administrator to give the class a name of at most %d characters", Quote(class.Name), content.LabelValueMaxLength)
 		return result, nil
 	}
 	after, err := Merge(before, spec)

@@ -49,7 +49,7 @@ func (p HamiPolicy) Parse(value string) (string, bool) {
 
 // Complaint words the refusal of a value that Parse rejects.
 func (p HamiPolicy) Complaint(value string) string {
-	complaint := quote(value) + " is not valid; use " + oneOf(p.Words)
+	complaint := Quote(value) + " is not valid; use " + oneOf(p.Words)
 	if p.Chains {
 		complaint += ", or several between commas"
 	}
@@ -76,7 +76,7 @@ func (h Hami) Validate(pod, old *state.Pod, willEdit bool) (Verdict, []Edit) {
 		case willEdit:
 			edits.add(annotationPointer(policy.Key), cleaned)
 		default:
-			v.reject("Pod "+pod.Name, annotationPath(policy.Key), "%s has white space that HAMi would misread; write %s", quote(value), quote(cleaned))
+			v.reject("Pod "+pod.Name, annotationPath(policy.Key), "%s has white space that HAMi would misread; write %s", Quote(value), Quote(cleaned))
 		}
 	}
 	return v, edits

@@ -32,7 +32,7 @@ func PolicyOf(lookUp Namespaces, namespace string) (Policy, error) {
 		return Policy{}, err
 	}
 	if tenant == nil {
-		return Policy{}, fault.NamespaceNotFound.Errorf("namespace %s does not exist", quote(namespace))
+		return Policy{}, fault.NamespaceNotFound.Errorf("namespace %s does not exist", Quote(namespace))
 	}
 	parent, err := inheritedBy(lookUp, tenant)
 	return parent.passTo(tenant), err
@@ -104,7 +104,7 @@ func (p Policy) notAllowed(class string) string {
 	if accepted := p.Accepted(); len(accepted) > 0 {
 		remedy = "use " + oneOf(accepted)
 	}
-	return quote(class) + " is not allowed in " + p.Namespace + "; " + remedy +
+	return Quote(class) + " is not allowed in " + p.Namespace + "; " + remedy +
 		", or ask an administrator to add it to the tenant's allowedSchedulingClasses"
 }
 

@@ -174,7 +174,7 @@ func (r *Resolution) whyPassedOver(candidate Candidate) string {
 	}
 	instead := "no class"
 	if r.Class != nil {
-		instead = quote(r.Class.Name)
+		instead = Quote(r.Class.Name)
 	}
-	return fmt.Sprintf("%s class %s, which %s; using %s", asks, quote(candidate.Class), why, instead)
+	return asks + " class " + Quote(candidate.Class) + ", which " + why + "; using " + instead
 }

@@ -72,14 +72,19 @@ func (v *Verdict) Warn(subject, format string, args ...any) {
 	v.Warnings = append(v.Warnings, subject+": "+fmt.Sprintf(format, args...))
 }
 
-// quote makes a user's value safe for a message: one line, and no longer than any real name.
-func quote(value string) string { return fmt.Sprintf("%.253q", value) }
+// Quote makes a user's value safe for a message: one line, and no longer than any real name.
+func Quote(value string) string {
+	if len(value) <= 253 && !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		return `"` + value + `"` // An audit may quote tens of thousands of plain names.
+	}
+	return fmt.Sprintf("%.253q", value)
+}
 
 // oneOf writes `"a", "b" or "c"`.
 func oneOf(choices []string) string {
 	quoted := make([]string, len(choices))
 	for i, choice := range choices {
-		quoted[i] = quote(choice)
+		quoted[i] = Quote(choice)
 	}
 	if last := len(quoted) - 1; last > 0 {
 		return strings.Join(quoted[:last], ", ") + " or " + quoted[last]

@@ -109,10 +109,10 @@ func (c *tenantCheck) checkClass(parent Policy) error {
 	case name == "", c.settings.Class.NotAString, name == parent.Class:
 		return nil
 	case parent.Class != "":
-		c.Warn(c.subject, "class %s is ignored: the parent's class %s wins", quote(name), quote(parent.Class))
+		c.Warn(c.subject, "class %s is ignored: the parent's class %s wins", Quote(name), Quote(parent.Class))
 		return nil
 	case len(parent.Allowed) > 0 && !parent.Accepts(name):
-		c.Warn(c.subject, "class %s takes effect, though it is not in the parent's allowedSchedulingClasses", quote(name))
+		c.Warn(c.subject, "class %s takes effect, though it is not in the parent's allowedSchedulingClasses", Quote(name))
 	}
 	if c.settings.Class == c.old.Class {
 		return nil
@@ -122,9 +122,9 @@ func (c *tenantCheck) checkClass(parent Policy) error {
 	}
 	installed, err := c.cluster.ClassesInstalled()
 	if installed {
-		c.forbid(c.subject, c.classPath, "%s does not exist; create the SchedulingClass first, or correct the name", quote(name))
+		c.forbid(c.subject, c.classPath, "%s does not exist; create the SchedulingClass first, or correct the name", Quote(name))
 	} else {
-		c.Warn(c.subject, "class %s does not exist, as the SchedulingClass CRD is not installed; pods get no class until it does", quote(name))
+		c.Warn(c.subject, "class %s does not exist, as the SchedulingClass CRD is not installed; pods get no class until it does", Quote(name))
 	}
 	return err
 }
@@ -143,7 +143,7 @@ func (c *tenantCheck) checkList(parent Policy) error {
 		if class != nil {
 			continue
 		}
-		c.Warn(c.subject, "listed class %s does not exist", quote(name))
+		c.Warn(c.subject, "listed class %s does not exist", Quote(name))
 		if missing++; missing == maxMissingReported {
 			break
 		}

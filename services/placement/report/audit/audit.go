@@ -117,9 +117,9 @@ func (a *auditor) fallsBack(application *state.Release, resolution rules.Resolut
 	exists := !a.ClusterWide || a.Store.Class(application.Class) != nil
 	switch {
 	case resolution.Candidates[0].Outcome != rules.NotAccepted:
-		remedy += "create the SchedulingClass " + words.Quote(application.Class)
+		remedy += "create the SchedulingClass " + rules.Quote(application.Class)
 	case exists:
-		remedy += "add " + words.Quote(application.Class) + " to the tenant's allowedSchedulingClasses"
+		remedy += "add " + rules.Quote(application.Class) + " to the tenant's allowedSchedulingClasses"
 	default:
 		remedy = "correct the application's spec.schedulingClass: there is no " + words.Class(application.Class)
 	}

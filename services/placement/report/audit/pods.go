@@ -91,9 +91,9 @@ func HamiComplaint(policy rules.HamiPolicy, pod *survey.Pod) string {
 	if cleaned, valid := policy.Parse(value); valid && cleaned == value {
 		return ""
 	} else if valid {
-		complaint = words.Quote(value) + " has white space that HAMi misreads; write " + words.Quote(cleaned)
+		complaint = rules.Quote(value) + " has white space that HAMi misreads; write " + rules.Quote(cleaned)
 	}
-	return fmt.Sprintf("%s %s; its policy counts as the default, %s", policy.Key, complaint, words.Quote(policy.Default))
+	return fmt.Sprintf("%s %s; its policy counts as the default, %s", policy.Key, complaint, rules.Quote(policy.Default))
 }
 
 func onPod(pod *survey.Pod, kind pb.FindingKind, remedy, format string, args ...any) *pb.Finding {

@@ -8,6 +8,7 @@ import (
 	"github.com/cozystack/placement/services/placement/names"
 	"github.com/cozystack/placement/services/placement/report/survey"
 	"github.com/cozystack/placement/services/placement/report/words"
+	"github.com/cozystack/placement/services/placement/rules"
 )
 
 // Tenant gives what is amiss with one tenant's policy, inherited settings included.
@@ -67,7 +68,7 @@ func tenantFindings(s *survey.Survey, tenant survey.Tenant, inheritedToo bool) (
 	}
 	if own.UnreadLabel != "" {
 		found(pb.FindingKind_FINDING_KIND_TENANT_UNREAD_LABEL, "set the Tenant's spec.schedulingClass or the label "+names.Class+" instead, and remove this one",
-			"has the label %s=%s, which nothing reads", names.UnreadClassLabel, words.Quote(own.UnreadLabel))
+			"has the label %s=%s, which nothing reads", names.UnreadClassLabel, rules.Quote(own.UnreadLabel))
 	}
 	return findings, nil
 }

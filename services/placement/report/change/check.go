@@ -14,7 +14,7 @@ import (
 	"github.com/cozystack/placement/services/placement/fault"
 	"github.com/cozystack/placement/services/placement/names"
 	"github.com/cozystack/placement/services/placement/report/survey"
-	"github.com/cozystack/placement/services/placement/report/words"
+	"github.com/cozystack/placement/services/placement/rules"
 	"github.com/cozystack/placement/services/placement/state"
 	"github.com/cozystack/placement/services/placement/view"
 	"github.com/cozystack/placement/shim/admission"
@@ -124,7 +124,7 @@ func (c checker) reachesWebhooks(o *object, result *pb.CheckResult) (bool, error
 	case err != nil:
 	case namespace == nil && o.stored == state.Namespaces: // The same change deletes it.
 	case namespace == nil:
-		refuse(result, "metadata.namespace", field.ErrorTypeNotFound, o.String()+": metadata.namespace "+words.Quote(o.Namespace)+" does not exist; create it, or add it to the files")
+		refuse(result, "metadata.namespace", field.ErrorTypeNotFound, o.String()+": metadata.namespace "+rules.Quote(o.Namespace)+" does not exist; create it, or add it to the files")
 	case !c.after.IsExempt(namespace):
 		return true, nil
 	case o.stored != state.Namespaces:

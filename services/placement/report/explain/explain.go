@@ -44,7 +44,7 @@ func Application(s *survey.Survey, namespace string, ref state.ApplicationRef) (
 		return nil, err
 	}
 	if application == nil {
-		return nil, fault.ObjectNotFound.Errorf("%.63s %s does not exist in %s", ref.Kind, words.Quote(ref.Name), namespace)
+		return nil, fault.ObjectNotFound.Errorf("%.63s %s does not exist in %s", ref.Kind, rules.Quote(ref.Name), namespace)
 	}
 	var resolution rules.Resolution
 	if s.IsExempt(e.tenant.Own) {

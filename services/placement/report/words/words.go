@@ -4,6 +4,8 @@ package words
 import (
 	"fmt"
 	"strings"
+
+	"github.com/cozystack/placement/services/placement/rules"
 )
 
 // Count writes "1 pod" or "12 pods".
@@ -14,22 +16,19 @@ func Count[N ~int | ~int32](n N, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// Quote makes a user's value safe for a message: one line, and no longer than any real name.
-func Quote(value string) string { return fmt.Sprintf("%.253q", value) }
-
 // Class writes `class "east"`, or "no class".
 func Class(name string) string {
 	if name == "" {
 		return "no class"
 	}
-	return "class " + Quote(name)
+	return "class " + rules.Quote(name)
 }
 
 // Classes writes `"a", "b" and "c"`.
 func Classes(names []string) string {
 	quoted := make([]string, len(names))
 	for i, name := range names {
-		quoted[i] = Quote(name)
+		quoted[i] = rules.Quote(name)
 	}
 	return Series(quoted, "and")
 }
