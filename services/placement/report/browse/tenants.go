@@ -7,6 +7,7 @@ import (
 	pb "github.com/cozystack/placement/proto/placement/v1"
 	"github.com/cozystack/placement/services/placement/report/audit"
 	"github.com/cozystack/placement/services/placement/report/survey"
+	"github.com/cozystack/placement/services/placement/state"
 )
 
 // ListTenants gives a page of the tree.
@@ -21,14 +22,18 @@ func ListTenants(s *survey.Survey, request *pb.ListTenantsRequest) (*pb.ListTena
 	}
 	response := &pb.ListTenantsResponse{}
 	for _, branch := range branches {
-		if !page.takes(branch.Namespace, branch.path) {
+		if !page.takes(branch.Name, branch.path) {
 			continue
 		}
-		tenant, err := Tenant(s, branch.Tenant)
+		tenant, err := s.TenantOf(branch.Namespace)
 		if err != nil {
 			return nil, err
 		}
-		response.Tenants = append(response.Tenants, tenant)
+		described, err := Tenant(s, tenant)
+		if err != nil {
+			return nil, err
+		}
+		response.Tenants = append(response.Tenants, described)
 	}
 	response.NextPageToken, response.Total = page.end()
 	return response, nil
@@ -45,42 +50,41 @@ func GetTenant(s *survey.Survey, request *pb.GetTenantRequest) (*pb.GetTenantRes
 }
 
 type branch struct {
-	survey.Tenant
+	*state.Namespace
 	path string
 }
 
 // tree gives top and the tenants below it that the caller may see, depth first.
 func tree(s *survey.Survey, top string) ([]branch, error) {
 	var branches []branch
-	add := func(tenant survey.Tenant, ancestry []string) {
-		branches = append(branches, branch{tenant, strings.Join(ancestry, separator)})
+	add := func(namespace *state.Namespace, ancestry []string) {
+		branches = append(branches, branch{namespace, strings.Join(ancestry, separator)})
 	}
 	if top != "" {
 		tenant, err := s.Tenant(top)
 		if err != nil {
 			return nil, err
 		}
-		add(tenant, []string{top})
+		add(tenant.Own, []string{top})
 	}
 	if !s.ClusterWide {
 		return branches, nil
 	}
-	tenants, err := s.Tenants("")
-	for _, tenant := range tenants {
-		ancestry := s.Ancestry(tenant.Own)
-		if top == "" && !isKubernetesOwn(tenant) {
-			add(tenant, ancestry)
-		} else if i := slices.Index(ancestry, top); i >= 0 && tenant.Namespace != top {
-			add(tenant, ancestry[i:])
+	for _, namespace := range slices.DeleteFunc(s.AllNamespaces(), s.IsExempt) {
+		ancestry := s.Ancestry(namespace)
+		if top == "" && !isKubernetesOwn(namespace) {
+			add(namespace, ancestry)
+		} else if i := slices.Index(ancestry, top); i >= 0 && namespace.Name != top {
+			add(namespace, ancestry[i:])
 		}
 	}
 	slices.SortFunc(branches, func(a, b branch) int { return strings.Compare(a.path, b.path) })
-	return branches, err
+	return branches, nil
 }
 
 // isKubernetesOwn picks out kube-public and its like, which every cluster has and nobody rents.
-func isKubernetesOwn(tenant survey.Tenant) bool {
-	return strings.HasPrefix(tenant.Namespace, "kube-") && tenant.Class == "" && len(tenant.Allowed) == 0
+func isKubernetesOwn(namespace *state.Namespace) bool {
+	return strings.HasPrefix(namespace.Name, "kube-") && namespace.Parent == "" && namespace.Class == "" && len(namespace.Allowed) == 0
 }
 
 // Tenant describes one.
