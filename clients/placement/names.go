@@ -1,8 +1,6 @@
 package placement
 
 import (
-	"strings"
-
 	pb "github.com/cozystack/placement/proto/placement/v1"
 )
 
@@ -16,5 +14,13 @@ const (
 
 // SourceName is "application", "pod", "tenant" or "none".
 func SourceName(source pb.ClassSource) string {
-	return strings.ToLower(strings.TrimPrefix(source.String(), "CLASS_SOURCE_"))
+	switch source {
+	case pb.ClassSource_CLASS_SOURCE_APPLICATION:
+		return "application"
+	case pb.ClassSource_CLASS_SOURCE_POD:
+		return "pod"
+	case pb.ClassSource_CLASS_SOURCE_TENANT:
+		return "tenant"
+	}
+	return "none"
 }

@@ -29,7 +29,7 @@ func (d *Decision) AppendResponse(to []byte, uid string) []byte {
 	}
 	if d.Allowed() && d.Resolved.GetSource() != pb.ClassSource_CLASS_SOURCE_UNSPECIFIED {
 		to = appendString(append(to, `,"auditAnnotations":{"class":`...), d.Resolved.GetSchedulingClass())
-		to = append(appendString(append(to, `,"source":`...), SourceName(d.Resolved.GetSource())), '}')
+		to = append(appendString(append(to, `,"source":`...), placement.SourceName(d.Resolved.GetSource())), '}')
 	}
 	if len(d.Warnings) > 0 {
 		to = append(to, `,"warnings":[`...)
@@ -39,19 +39,6 @@ func (d *Decision) AppendResponse(to []byte, uid string) []byte {
 		to[len(to)-1] = ']'
 	}
 	return append(to, "}}"...)
-}
-
-// SourceName is "application", "pod", "tenant" or "none".
-func SourceName(source pb.ClassSource) string {
-	switch source {
-	case pb.ClassSource_CLASS_SOURCE_APPLICATION:
-		return "application"
-	case pb.ClassSource_CLASS_SOURCE_POD:
-		return "pod"
-	case pb.ClassSource_CLASS_SOURCE_TENANT:
-		return "tenant"
-	}
-	return "none"
 }
 
 // Message says why the object is refused, with each violation on a line of its own.

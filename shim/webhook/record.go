@@ -10,6 +10,7 @@ import (
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/trace"
 
+	"github.com/cozystack/placement/clients/placement"
 	"github.com/cozystack/placement/shim/admission"
 )
 
@@ -44,7 +45,7 @@ func (h *hook) record(ctx context.Context, review *admission.Review, d *admissio
 	if h.shadow && d.Patch != nil && class != review.CarriedClass() {
 		h.metrics.differences.WithLabelValues(otherClass).Inc()
 		h.log(ctx, slog.LevelInfo, "would change the class", review, slog.String("class", class),
-			slog.String("source", admission.SourceName(d.Resolved.GetSource())), slog.String("carried_class", clip(review.CarriedClass())))
+			slog.String("source", placement.SourceName(d.Resolved.GetSource())), slog.String("carried_class", clip(review.CarriedClass())))
 	}
 }
 
@@ -101,7 +102,7 @@ func annotate(span trace.Span, review *admission.Review, d *admission.Decision, 
 	)
 	if d.Resolved != nil {
 		span.SetAttributes(attribute.String("placement.class", d.Resolved.GetSchedulingClass()),
-			attribute.String("placement.source", admission.SourceName(d.Resolved.GetSource())))
+			attribute.String("placement.source", placement.SourceName(d.Resolved.GetSource())))
 	}
 	if outcome == undecided {
 		span.SetStatus(codes.Error, clip(d.Message()))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cozystack/placement/clients/placement"
 	pb "github.com/cozystack/placement/proto/placement/v1"
 )
 
@@ -70,7 +71,7 @@ func (s *site) findings(ctx context.Context, request *pb.AuditRequest, keep wind
 	}
 	found := &findings{byKind: map[pb.FindingKind]int32{}}
 	search := strings.ToLower(keep.search)
-	err = drain(stream, func(batch *pb.AuditResponse) {
+	err = placement.Receive(stream, func(batch *pb.AuditResponse) error {
 		found.PodsRead = max(found.PodsRead, batch.GetPodsRead())
 		for _, finding := range batch.GetFindings() {
 			if search != "" && !mentions(finding, search) {
@@ -82,6 +83,7 @@ func (s *site) findings(ctx context.Context, request *pb.AuditRequest, keep wind
 			found.Total++
 			found.byKind[finding.GetKind()]++
 		}
+		return nil
 	})
 	if err != nil {
 		return nil, err // Part of an audit would pass for a clean one.

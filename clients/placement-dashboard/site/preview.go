@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cozystack/placement/clients/placement"
 	pb "github.com/cozystack/placement/proto/placement/v1"
 	"github.com/cozystack/placement/services/platform/manifests"
 )
@@ -78,7 +79,7 @@ func (s *site) effects(ctx context.Context, request *pb.PreviewRequest) (*effect
 		others []*pb.Effect
 		total  int32
 	)
-	err = drain(stream, func(batch *pb.PreviewResponse) {
+	err = placement.Receive(stream, func(batch *pb.PreviewResponse) error {
 		found.Summary = batch.GetSummary()
 		for _, effect := range batch.GetEffects() {
 			total++
@@ -90,6 +91,7 @@ func (s *site) effects(ctx context.Context, request *pb.PreviewRequest) (*effect
 				*rows = append(*rows, effect)
 			}
 		}
+		return nil
 	})
 	if err != nil {
 		return nil, err

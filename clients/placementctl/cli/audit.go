@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"google.golang.org/grpc"
 
+	"github.com/cozystack/placement/clients/placement"
 	"github.com/cozystack/placement/clients/placementctl/render"
 	pb "github.com/cozystack/placement/proto/placement/v1"
 	"github.com/cozystack/placement/services/placement/report/words"
@@ -57,7 +56,7 @@ func (s *session) audit(ctx context.Context, request *pb.AuditRequest) error {
 		return err
 	}
 	whole, found := &pb.AuditResponse{}, 0
-	err = receive(stream, func(part *pb.AuditResponse) error {
+	err = placement.Receive(stream, func(part *pb.AuditResponse) error {
 		found, whole.PodsRead = found+len(part.GetFindings()), part.GetPodsRead()
 		for _, finding := range part.GetFindings() {
 			s.exitIf(true, Objected)
@@ -75,22 +74,6 @@ func (s *session) audit(ctx context.Context, request *pb.AuditRequest) error {
 		return err
 	}
 	return s.print.Answer(whole, func() { s.print.AuditTotals(request.GetNamespace(), found, whole.GetPodsRead()) })
-}
-
-// receive calls each with every message of a stream.
-func receive[Message any](stream grpc.ServerStreamingClient[Message], each func(*Message) error) error {
-	for {
-		message, err := stream.Recv()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err == nil {
-			err = each(message)
-		}
-		if err != nil {
-			return err
-		}
-	}
 }
 
 // allFindingKinds leaves out the first value, which stands for none.

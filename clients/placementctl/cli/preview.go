@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
+	"github.com/cozystack/placement/clients/placement"
 	pb "github.com/cozystack/placement/proto/placement/v1"
 	"github.com/cozystack/placement/services/placement/names"
 	"github.com/cozystack/placement/services/placement/report/words"
@@ -82,7 +83,7 @@ func (s *session) preview(ctx context.Context, c change) error {
 		return err
 	}
 	whole := &pb.PreviewResponse{}
-	err = receive(stream, func(part *pb.PreviewResponse) error {
+	err = placement.Receive(stream, func(part *pb.PreviewResponse) error {
 		whole.Effects, whole.PodsRead, whole.Summary = append(whole.Effects, part.GetEffects()...), part.GetPodsRead(), part.GetSummary()
 		s.print.Progress("Previewing: %s read", words.Count(whole.GetPodsRead(), "pod"))
 		return nil

@@ -118,7 +118,7 @@ func BindClass(cluster Cluster, pod *state.Pod, class *state.Class) (state.Const
 	if err != nil {
 		return spec, nil, err
 	}
-	spec = clone(spec)
+	spec = spec.Clone()
 	open := openSelectors(spec)
 	if len(open) == 0 {
 		return spec, nil, nil

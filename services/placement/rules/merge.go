@@ -19,7 +19,7 @@ const MaxNodeTerms = 1024
 // Merge gives constraints that hold where both pod's and class's do. It changes neither, and
 // merging the class into the result changes nothing more.
 func Merge(pod, class state.Constraints) (state.Constraints, error) {
-	merged := clone(pod)
+	merged := pod.Clone()
 	required := class.RequiredNodes()
 	for _, key := range slices.Sorted(maps.Keys(class.NodeSelector)) {
 		value := class.NodeSelector[key]
@@ -96,11 +96,6 @@ func appendMissing[T any](list *[]T, items []T, equal func(a, b T) bool) {
 
 // same counts an empty list or map as equal to none.
 func same[T any](a, b T) bool { return equality.Semantic.DeepEqual(a, b) }
-
-func clone(c state.Constraints) state.Constraints {
-	spec := (&corev1.PodSpec{NodeSelector: c.NodeSelector, Affinity: c.Affinity, TopologySpreadConstraints: c.Spread}).DeepCopy()
-	return state.Constraints{NodeSelector: spec.NodeSelector, Affinity: spec.Affinity, Spread: spec.TopologySpreadConstraints}
-}
 
 func ensure[T any](pointer **T) *T {
 	if *pointer == nil {

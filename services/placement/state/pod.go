@@ -58,6 +58,12 @@ func (s ClassSpec) Constraints() Constraints {
 	}
 }
 
+// Clone gives a copy that shares no memory with c.
+func (c Constraints) Clone() Constraints {
+	spec := (&corev1.PodSpec{NodeSelector: c.NodeSelector, Affinity: c.Affinity, TopologySpreadConstraints: c.Spread}).DeepCopy()
+	return Constraints{NodeSelector: spec.NodeSelector, Affinity: spec.Affinity, Spread: spec.TopologySpreadConstraints}
+}
+
 // RequiredNodes gives the required node affinity, or nil.
 func (c Constraints) RequiredNodes() *corev1.NodeSelector {
 	if c.Affinity == nil || c.Affinity.NodeAffinity == nil {

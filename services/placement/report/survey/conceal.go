@@ -23,13 +23,12 @@ func (s *Survey) Shown(c state.Constraints, namespace string) state.Constraints 
 	if s.ClusterWide {
 		return c
 	}
-	spec := (&corev1.PodSpec{NodeSelector: c.NodeSelector, Affinity: c.Affinity, TopologySpreadConstraints: c.Spread}).DeepCopy()
-	for key, value := range spec.NodeSelector {
+	c = c.Clone()
+	for key, value := range c.NodeSelector {
 		if s.namesNode(key, value) {
-			spec.NodeSelector[key] = hidden
+			c.NodeSelector[key] = hidden
 		}
 	}
-	c = state.Constraints{NodeSelector: spec.NodeSelector, Affinity: spec.Affinity, Spread: spec.TopologySpreadConstraints}
 	if c.Affinity == nil {
 		return c
 	}
